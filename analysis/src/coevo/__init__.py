@@ -1,0 +1,1 @@
+"""Read, test and draw the results of coevo parameter sweeps."""

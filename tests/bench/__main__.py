@@ -1,0 +1,16 @@
+"""Print the benchmark table: all of it, or the parts named on the command line."""
+
+import importlib
+import sys
+from pathlib import Path
+
+parts = sorted(
+    path.stem.removeprefix("bench_") for path in Path(__file__).parent.glob("bench_*.py")
+)
+if unknown := set(sys.argv[1:]) - set(parts):
+    sys.exit(f"no such benchmark: {', '.join(sorted(unknown))}; there are {', '.join(parts)}")
+
+print("| Measured | coevo | Peer | Ratio | Target |\n|---|---|---|---|---|")
+for part in sys.argv[1:] or parts:
+    for row in importlib.import_module(f"bench.bench_{part}").measure():
+        print("|", " | ".join(row), "|", flush=True)

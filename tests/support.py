@@ -1,0 +1,38 @@
+"""Where the tests and benchmarks find the program, and how they start it."""
+
+import os
+import subprocess
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+BUILD = ROOT / os.environ.get("COEVO_BUILD", "build")
+PROGRAM = BUILD / "coevo"
+SHARED_DATA = Path(os.environ.get("COEVO_DATA", ROOT.parent / "shared" / "data"))
+
+# Every process that a test starts inherits these, which keep MPI on this machine's loopback.
+os.environ.update(
+    COEVO_PROGRAM=str(PROGRAM),
+    OMPI_ALLOW_RUN_AS_ROOT="1",
+    OMPI_ALLOW_RUN_AS_ROOT_CONFIRM="1",
+    OMPI_MCA_rmaps_base_oversubscribe="1",
+    OMPI_MCA_hwloc_base_binding_policy="none",
+    OMPI_MCA_oob_tcp_if_include="lo",
+    OMPI_MCA_btl_tcp_if_include="lo",
+    OMPI_MCA_btl="self,vader",
+    OMPI_MCA_pml="ob1",
+    PRTE_MCA_rmaps_default_mapping_policy=":oversubscribe",
+)
+
+
+def command_line(*arguments, ranks=None, program=PROGRAM):
+    """The words that start the program, under mpirun if `ranks` is given."""
+    launcher = ["mpirun", "-n", str(ranks)] if ranks else []
+    return [*launcher, str(program), *map(str, arguments)]
+
+
+def run_coevo(*arguments, expect=0, ranks=None, program=PROGRAM, timeout=600, **options):
+    """Run the program to its end, and assert its exit status unless `expect` is None."""
+    words = command_line(*arguments, ranks=ranks, program=program)
+    done = subprocess.run(words, capture_output=True, text=True, timeout=timeout, **options)
+    assert expect in (None, done.returncode), f"exit status {done.returncode}:\n{done.stderr}"
+    return done

@@ -1,0 +1,66 @@
+# Tests, benchmarks and lint. Included by the Makefile.
+
+SANITIZERS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
+PYTEST := COEVO_BUILD=$(BUILD) $(VENV)/bin/pytest -q tests
+
+# Files in tests/unit that are not tests are helpers, which any test program may use.
+UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/test_*.c))
+UNIT_HELPERS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out tests/unit/test_%,$(wildcard tests/unit/*.c)))
+TOOLS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/tools/*.c))
+BENCHMARKS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/bench/*.c))
+ORACLE_FLAGS = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags check igraph))
+ORACLE_LIBRARIES = $(shell $(PKG_CONFIG) --libs check igraph)
+
+$(BUILD)/tests/%.o: tests/%.c
+	@mkdir -p $(@D)
+	$(COMPILE) -Isrc $(ORACLE_FLAGS) -c $< -o $@
+
+$(BUILD)/tests/libhelpers.a: $(UNIT_HELPERS)
+	@rm -f $@
+	@$(AR) qcs $@ $^
+
+$(UNIT_TESTS) $(TOOLS) $(BENCHMARKS): %: %.o $(BUILD)/tests/libhelpers.a $(LIBRARY)
+	$(LINK) $^ $(LIBRARIES) $(ORACLE_LIBRARIES) -o $@
+
+.PHONY: test test-unit test-sanitized test-python test-system test-long tools bench lint format
+test: test-sanitized test-python
+
+test-unit: $(UNIT_TESTS:%=%.run)
+%.run: %
+	@$<
+
+test-sanitized:
+	$(MAKE) BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZERS)' test-unit
+
+tools: all $(TOOLS) $(VENV)/ready
+
+test-python: tools
+	$(PYTEST) -n 2 -m 'not long and not system'
+
+test-system: tools
+	$(PYTEST) -m system
+
+test-long: tools
+	$(PYTEST) -m long
+
+bench: tools $(BENCHMARKS)
+	COEVO_BUILD=$(BUILD) PYTHONPATH=tests $(VENV)/bin/python -m bench $(ONLY)
+
+C_FILES := $(shell find include src tests docs -name '*.[ch]')
+TIDY_STAMPS := $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
+
+$(BUILD)/tidy/%.ok: %.c $(filter %.h,$(C_FILES)) .clang-tidy
+	@mkdir -p $(@D)
+	@clang-tidy --quiet $< -- $(PROJECT_CPPFLAGS) $(PROJECT_CFLAGS) -Isrc $(ORACLE_FLAGS) 2>$@.log \
+		|| { cat $@.log; exit 1; }
+	@touch $@
+
+lint: $(TIDY_STAMPS) $(VENV)/ready
+	@clang-format --dry-run --Werror $(C_FILES)
+	$(VENV)/bin/ruff check .
+	$(VENV)/bin/ruff format --check .
+	$(VENV)/bin/mypy --config-file analysis/pyproject.toml analysis/src
+
+format: $(VENV)/ready
+	@clang-format -i $(C_FILES)
+	$(VENV)/bin/ruff format .
