@@ -1,0 +1,43 @@
+"""The look that all plots share. It is applied to their axes, never to matplotlib's settings."""
+
+import textwrap
+
+import matplotlib.pyplot as plt
+import xarray as xr
+from matplotlib.axes import Axes
+from matplotlib.colors import to_hex
+
+# Okabe and Ito's palette, which stays distinct under the common kinds of colour blindness.
+COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")
+GREY = "#666666"
+SEQUENTIAL = "viridis"
+DIVERGING = "RdBu_r"
+
+
+def colours(count: int) -> list[str]:
+    """`count` colours: the palette while it lasts, else steps along the sequential map."""
+    if count <= len(COLOURS):
+        return list(COLOURS[:count])
+    scale = plt.get_cmap(SEQUENTIAL)
+    return [to_hex(scale(0.9 * index / (count - 1))) for index in range(count)]
+
+
+def axes(ax: Axes | None = None, width: float = 6.0, height: float = 3.8) -> Axes:
+    """`ax` in the shared style; if it is None, the axes of a new figure of this many inches."""
+    if ax is None:
+        _, ax = plt.subplots(figsize=(width, height), layout="constrained")
+    ax.spines[["top", "right"]].set_visible(False)
+    ax.grid(color="#e6e6e6", linewidth=0.6)
+    ax.set_axisbelow(True)
+    ax.tick_params(labelsize=9)
+    return ax
+
+
+def literal(text: object, width: int = 60) -> str:
+    """Text wrapped to `width` characters, which matplotlib will not read as a formula."""
+    return textwrap.fill(str(text), width).replace("$", r"\$")
+
+
+def describe(ds: xr.Dataset, name: str, width: int = 60) -> str:
+    """The file's own description of a metric or parameter, or its name if it has none."""
+    return literal(ds[name].attrs.get("description", name), width)
