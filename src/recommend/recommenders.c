@@ -1,0 +1,29 @@
+#include "recommenders.h"
+
+static const coevo_recommender none = {.name = "none"};
+
+/* The first is the default. */
+static const coevo_recommender *const recommenders[] = {
+    &coevo_similarity_recommender,
+    &coevo_random_recommender,
+    &none,
+};
+
+const char *coevo_recommender_name(int index)
+{
+    return (size_t)index < COEVO_COUNT(recommenders) ? recommenders[index]->name : NULL;
+}
+
+const coevo_recommender *coevo_recommender_choose(const coevo_recommender_settings *settings)
+{
+    return recommenders[settings->recommender];
+}
+
+coevo_status coevo_recommender_check(const coevo_recommender_settings *settings, coevo_error *error)
+{
+    if (settings->gat_hidden % settings->gat_heads != 0)
+        return COEVO_FAIL(error, COEVO_BAD_INPUT,
+                          "gat_hidden (%d) must be a multiple of gat_heads (%d)",
+                          settings->gat_hidden, settings->gat_heads);
+    return COEVO_OK;
+}
