@@ -55,7 +55,9 @@ def _find_ends(table: Table, follower: Role, followee: Role) -> tuple[int, int]:
     return filled[0], filled[1]
 
 
-def _counts_rows(first: "pd.Series[str]", second: "pd.Series[str]", third: "pd.Series[str]") -> bool:
+def _counts_rows(
+    first: "pd.Series[str]", second: "pd.Series[str]", third: "pd.Series[str]"
+) -> bool:
     """Whether the first column never repeats, and the next two look more like the pair."""
     return first.is_unique and bool(second.isin(third).sum() > second.isin(first).sum())
 

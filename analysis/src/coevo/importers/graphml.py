@@ -15,7 +15,7 @@ from coevo.importers.table import Table
 def read_graphml(path: Path, notes: Notes) -> tuple[pd.DataFrame, Table]:
     """The ties as `read_edges` gives them, and the nodes with their attributes as a table."""
     try:
-        graph = nx.read_graphml(path, node_type=compose, force_multigraph=True)
+        graph = nx.relabel_nodes(nx.read_graphml(path, force_multigraph=True), compose)
     except (ParseError, nx.NetworkXError, EOFError, KeyError, TypeError, ValueError) as error:
         raise InputError(f"{path} is not GraphML that can be read: {error}") from error
     if not graph.number_of_edges():

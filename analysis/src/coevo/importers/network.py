@@ -22,22 +22,24 @@ class Network:
 
 def build_network(rows: pd.DataFrame, users: pd.DataFrame, notes: Notes) -> Network:
     """Number the users in the order of their ids, so that the order of rows changes nothing."""
+    to_self = rows["follower"] == rows["followee"]
+    loners, rows = pd.Index(rows["follower"][to_self]).unique(), rows[~to_self]
+    if rows.empty:
+        raise InputError("no tie joins two different users")
     ends = pd.Index(pd.concat([rows["follower"], rows["followee"]]))
     named = ends.unique()
-    _check_listed(users.index, named, notes)
     ids = named.append(users.index.difference(named).astype(named.dtype)).sort_values()
     ids = ids[np.argsort(ids.str.len(), kind="stable")]  # 9 before 10
-    first, second = ids.get_indexer(ends).astype(np.int64).reshape(2, -1)
+    notes.tally("dropped", int(to_self.sum()), "self-ties")
+    notes.dropped("users who are named only in self-ties", loners[~loners.isin(ids)])
+    _check_listed(users.index, named, notes)
 
-    others = first != second
-    notes.count("dropped", int((~others).sum()), "self-ties")
-    forward, backward = first * len(ids) + second, second * len(ids) + first
-    codes = pd.unique(forward[others])
-    notes.count("dropped", int(others.sum()) - len(codes), "repeated ties")
-    both_ways = pd.unique(np.concatenate([codes, backward[others & rows["mutual"].to_numpy()]]))
-    notes.count("added", len(both_ways) - len(codes), "ties back along undirected edges")
-    if not len(codes):
-        raise InputError("no tie joins two different users")
+    first, second = ids.get_indexer(ends).astype(np.int64).reshape(2, -1)
+    codes = pd.unique(first * len(ids) + second)
+    notes.tally("dropped", len(rows) - len(codes), "repeated ties")
+    back = (second * len(ids) + first)[rows["mutual"].to_numpy()]
+    both_ways = pd.unique(np.concatenate([codes, back]))
+    notes.tally("added", len(both_ways) - len(codes), "ties back along undirected edges")
     users = users.reindex(ids)
     users["remote"] = users["remote"].eq(True) if "remote" in users else False
     return Network(users, np.column_stack(np.divmod(np.sort(both_ways), len(ids))))
@@ -54,8 +56,8 @@ def _check_listed(listed: "pd.Index[str]", named: "pd.Index[str]", notes: Notes)
         )
     if listed[-1] in untied and listed[-1].lower().rstrip(":") in ("total", "totals", "sum"):
         raise InputError(f"the last of the users, {listed[-1]!r}, is a row of totals; remove it")
-    notes.count("kept", len(untied), "listed users who have no ties")
-    notes.count("kept", len(named) + len(untied) - len(listed), "users who are not in the table")
+    notes.tally("kept", len(untied), "listed users who have no ties")
+    notes.tally("kept", len(named) + len(untied) - len(listed), "users who are not in the table")
 
 
 def mark_remote(network: Network, instance: str) -> Network:

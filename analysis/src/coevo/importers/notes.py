@@ -9,7 +9,7 @@ import pandas as pd
 class Notes(list[str]):
     """Lines for the user, in the order that things happened."""
 
-    def count(self, verb: str, amount: int, what: str) -> None:
+    def tally(self, verb: str, amount: int, what: str) -> None:
         """Note something that was done `amount` times, unless that is never."""
         if amount:
             self.append(f"{verb} {what}: {amount:,}")

@@ -41,7 +41,9 @@ def read_papers(
     table = read_table(path, layout, list(roles.values()), notes)
     found = {field: table.require(roles[field]) for field in FIELDS[:3]}
     found |= {field: at for field in FIELDS[3:] if (at := table.find(roles[field])) is not None}
-    used = (f"{field}: {table.label(found[field]) if field in found else 'none'}" for field in FIELDS)
+    used = (
+        f"{field}: {table.label(found[field]) if field in found else 'none'}" for field in FIELDS
+    )
     notes.append(f"columns for {', '.join(used)}")
     papers = pd.DataFrame({"id": table.ids(found["id"]), "year": table.cells[found["year"]]})
     for field in FIELDS[2:]:

@@ -26,7 +26,7 @@ def build_corpus(frames: Sequence[pd.DataFrame], notes: Notes) -> Datasets:
     if (twice := papers["id"][papers["id"].duplicated()]).size:
         years = " and ".join(papers["year"][papers["id"] == twice.iloc[0]])
         raise InputError(f"the id {twice.iloc[0]!r} is given to papers of {years}")
-    notes.count("merged", len(rows) - len(papers), "rows that repeat a paper's id")
+    notes.tally("merged", len(rows) - len(papers), "rows that repeat a paper's id")
     ids = pd.Index(papers["id"])
     rows.index = pd.Index(ids.get_indexer(pd.Index(rows["id"])))
 
@@ -54,20 +54,15 @@ def _usable_rows(rows: pd.DataFrame, notes: Notes) -> pd.DataFrame:
         id=_plain_dois(rows["id"].astype(str)),
         year=rows["year"].astype(str).str.extract(_YEAR, expand=False),
     )
-    notes.count("dropped", int((rows["id"] == "").sum()), "papers with no id")
-    lacking = {
-        "id": rows["id"] == "",
-        "year": rows["year"].isna(),
-        "authors": ~rows.index.isin(_entries(rows["authors"]).index),
-    }
-    kept = pd.Series(True, rows.index)
-    for field, lacks in lacking.items():
-        if field != "id":
-            notes.dropped(f"papers with no {field}", pd.Index(rows["id"][kept & lacks]))
-        kept &= ~lacks
-        if not kept.any():
-            raise InputError(f"no paper is left after dropping those with no {field}")
-    return rows[kept]
+    notes.tally("dropped", int((rows["id"] == "").sum()), "papers with no id")
+    rows = rows[rows["id"] != ""]
+    dated = rows["year"].notna()
+    notes.dropped("papers with no year", pd.Index(rows["id"][~dated]))
+    signed = rows.index.isin(_entries(rows["authors"]).index)
+    notes.dropped("papers with no authors", pd.Index(rows["id"][dated & ~signed]))
+    if not (dated & signed).any():
+        raise InputError("; ".join(["no paper has an id, a year and an author", *notes[1:]]))
+    return rows[dated & signed]
 
 
 def _entries(lists: "pd.Series[Any]") -> Texts:
@@ -93,9 +88,9 @@ def _number(entries: Texts) -> tuple[NDArray[Any], NDArray[np.int32]]:
 def _citations(references: Texts, ids: "pd.Index[str]", notes: Notes) -> NDArray[np.int32]:
     cited = ids.get_indexer(pd.Index(_plain_dois(references)))
     pairs = pd.DataFrame({"citing": references.index, "cited": cited})[cited >= 0]
-    notes.count("dropped", len(cited) - len(pairs), "references to papers outside the corpus")
+    notes.tally("dropped", len(cited) - len(pairs), "references to papers outside the corpus")
     others = pairs[pairs["citing"] != pairs["cited"]]
-    notes.count("dropped", len(pairs) - len(others), "references of a paper to itself")
+    notes.tally("dropped", len(pairs) - len(others), "references of a paper to itself")
     distinct = others.drop_duplicates().sort_values(["citing", "cited"])
-    notes.count("dropped", len(others) - len(distinct), "repeated references")
+    notes.tally("dropped", len(others) - len(distinct), "repeated references")
     return distinct.to_numpy(np.int32)

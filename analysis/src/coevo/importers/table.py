@@ -94,7 +94,7 @@ class Table:
     def refuse_cells(self, position: int, wrong: "pd.Series[bool]", problem: str) -> None:
         """Stop at the first cell of a column that is `wrong`, if there is one."""
         if wrong.any():
-            row = wrong.idxmax()
+            row = wrong.index[wrong][0]
             cell = self.cells[position][row]
             self.refuse(f"row {row}, {self.label(position)}: {cell!r} {problem}")
 
@@ -118,8 +118,6 @@ def read_table(path: Path, layout: Layout, roles: Sequence[Role], notes: Notes) 
     """Read the table in `path`. Its header is the row that names the most of `roles`."""
     text = _read_text(path, layout, notes)
     delimiter = layout.delimiter or _find_delimiter(path, text, roles)
-    if delimiter == " ":
-        text = text.replace("\t", " ")
     rows = _first_rows(text, delimiter)
     header = None if layout.header is False else _find_header(rows, roles)
     start = header or _find_start(rows, layout.header)
@@ -148,7 +146,9 @@ def _read_text(path: Path, layout: Layout, notes: Notes) -> str:
         text = "\n" * skipped + compose(file.read())
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
-        raise InputError(f"{path}: line {line} has a NUL character; if it is UTF-16, use --encoding")
+        raise InputError(
+            f"{path}: line {line} has a NUL character; if it is UTF-16, use --encoding"
+        )
     text = text.replace("\ufeff", "")  # files that were joined have one in the middle
     if "}" in text:
         text = _NETWORKX_DATA.sub("", text)
@@ -177,7 +177,7 @@ def _first_rows(text: str, delimiter: str) -> Rows:
     """The first rows that have anything in them."""
     lines: Iterable[str] = (line[0] for line in re.finditer(r".*\n|.+", text))
     if delimiter == " ":
-        lines = (line.strip() for line in lines)
+        lines = (line.replace("\t", " ").strip() for line in lines)
     rows: Rows = {}
     try:
         for row, cells in enumerate(csv.reader(lines, delimiter=delimiter, skipinitialspace=True)):
@@ -195,7 +195,7 @@ def _find_delimiter(path: Path, text: str, roles: Sequence[Role]) -> str:
     fitting = [sign for sign, rows in samples.items() if _mostly(len(c) > 1 for c in rows.values())]
     if " " in fitting and _mostly(_starts_with_numbers(c) for c in samples[" "].values()):
         # Tabs keep their empty cells. Any other sign is a decimal comma or the like.
-        spaced = any(" " in cells[0] and cells[0][0].isdigit() for cells in samples["\t"].values())
+        spaced = any(_starts_with_numbers(cells[0].split()) for cells in samples["\t"].values())
         return "\t" if "\t" in fitting and not spaced else " "
     fitting = [sign for sign in fitting if sign != " "] or fitting or [","]
     fitting = [sign for sign in fitting if _find_header(samples[sign], roles)] or fitting
@@ -272,14 +272,14 @@ def _parse(path: Path, text: str, delimiter: str, start: int, width: int) -> pd.
             problem = str(error)
         raise InputError(f"{path}: {problem}") from error
     cells.index += start - 1
-    cells = cells.apply(lambda column: column.str.strip())
+    cells = pd.DataFrame({position: column.str.strip() for position, column in cells.items()})
     return cells[(cells != "").any(axis="columns")]
 
 
 def _take_header(table: Table, notes: Notes) -> None:
     table.names = list(table.cells.iloc[0])
     headers = (table.cells == table.names).all(axis="columns")
-    notes.count("dropped", int(headers.sum()) - 1, "repeats of the header")
+    notes.tally("dropped", int(headers.sum()) - 1, "repeats of the header")
     table.cells = table.cells[~headers]
 
 
@@ -287,11 +287,11 @@ def _check_widths(table: Table, delimiter: str, rows: Mapping[int, Sequence[str]
     """Refuse a row that has more cells than the first: its names have been cut in pieces."""
     first = len(next(iter(rows.values())))
     filled = table.cells != ""
-    widths = filled.mul(range(1, filled.shape[1] + 1)).max(axis="columns")
+    widths = filled.mul(filled.columns + 1).max(axis="columns")
     # Spaces cannot mark an empty cell, so there a shorter row is ambiguous too.
     uneven = widths != first if delimiter == " " else widths > first
     if uneven.any():
-        row = int(uneven.idxmax())
+        row = uneven.index[uneven][0]
         table.refuse(_uneven(row, int(widths[row]), first))
 
 

@@ -51,7 +51,7 @@ def read_users(table: Table, options: UserOptions, notes: Notes) -> pd.DataFrame
 
     distinct = ~users.assign(user=ids).duplicated()
     table.refuse_cells(user, ids[distinct].duplicated(), "was listed before, with other values")
-    notes.count("dropped", int((~distinct).sum()), "repeated users")
+    notes.tally("dropped", int((~distinct).sum()), "repeated users")
     used = {user, rate, remote, *topics}
     ignored = [repr(name) for at, name in enumerate(table.names) if name and at not in used]
     if ignored:
@@ -93,7 +93,7 @@ def _post_rates(
             "is more than one post a step, the most that the model allows; "
             "shorten the step with --steps-per-day, or pass --cap-rates",
         )
-    notes.count("capped", int((rates > 1).sum()), "posting rates at one post a step")
+    notes.tally("capped", int((rates > 1).sum()), "posting rates at one post a step")
     return rates.clip(upper=1)
 
 
