@@ -10,7 +10,7 @@ PROJECT_CPPFLAGS := -D_GNU_SOURCE -Iinclude \
 # Fused multiply-adds are confined to the kernels, whose instruction set each run records.
 PROJECT_CFLAGS := -std=gnu11 -pthread -ffp-contract=off -fno-math-errno \
 	-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
-LIBRARIES := -Wl,--as-needed $(shell $(PKG_CONFIG) --libs $(PACKAGES)) -lm
+LIBRARIES := -Wl,--as-needed -lhdf5_hl $(shell $(PKG_CONFIG) --libs $(PACKAGES)) -lm
 COMPILE = $(CC) $(PROJECT_CPPFLAGS) $(CPPFLAGS) $(PROJECT_CFLAGS) $(CFLAGS) -MMD -MP
 LINK = $(CC) -pthread $(CFLAGS) $(LDFLAGS)
 

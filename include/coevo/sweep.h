@@ -78,6 +78,9 @@ coevo_status coevo_sweep_parse(coevo_sweep *sweep, const char *path, const char 
 
 void coevo_sweep_free(coevo_sweep *sweep);
 
+/* Points to the name that a sweep at this path has, and returns its length. */
+size_t coevo_sweep_name(const char *path, const char **name);
+
 /* Writes one value for each of the model's parameters, in the form that coevo_model_fill takes.
  * None is NaN or a negative zero, so equal values have equal bits. */
 void coevo_sweep_configuration(const coevo_sweep *sweep, const coevo_experiment *experiment,

@@ -9,7 +9,7 @@
 
 /* Short enough to return by value, as in printf("%s", coevo_number_format(0.3).text). */
 typedef struct {
-    char text[32];
+    char text[160];
 } coevo_word;
 
 /* The shortest decimal that reads back as the same number. */

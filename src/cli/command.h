@@ -6,6 +6,7 @@
 #include "coevo/error.h"
 #include "coevo/model.h"
 #include "coevo/sweep.h"
+#include "coevo/text.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -21,7 +22,7 @@ typedef struct coevo_call coevo_call;
 
 typedef struct {
     const char *name;
-    const char *summary;     /* one line, for the list of commands */
+    const char *summary;     /* one line with no full stop, for the list of commands */
     const char *description; /* optional: a paragraph, unwrapped */
     const char *operands;    /* as the usage line shows them; NULL if there are none */
     int least_operands, most_operands;
@@ -59,12 +60,24 @@ const char *coevo_call_option(const coevo_call *call, const char *name);
 coevo_status coevo_call_integer(const coevo_call *call, const char *name, long least, long greatest,
                                 long *value, coevo_error *error);
 
+/* The model that the first operand names, or without one the default. */
+coevo_status coevo_call_model(const coevo_call *call, const coevo_model **model,
+                              coevo_error *error);
+
 /* A command's options, the shared ones and --help included, from 0 until NULL. */
 const coevo_option *coevo_command_option(const coevo_command *command, size_t index);
 
 /* Parses `argv` into a call whose first four fields are set. Free it whatever the status. */
 coevo_status coevo_call_parse(coevo_call *call, coevo_error *error);
 void coevo_call_free(coevo_call *call);
+
+#define COEVO_SUMMARY "Parallel parameter sweeps of recommenders and social networks"
+#define COEVO_EXIT_STATUSES \
+    "0 complete, 1 a run or the system failed, 2 bad input, 75 stopped early and resumable."
+
+/* "coevo run [OPTIONS] SWEEP.yaml" and "-o, --output RESULTS.h5". */
+coevo_word coevo_command_usage(const coevo_command *command);
+coevo_word coevo_option_usage(const coevo_option *option);
 
 /* Prints the help of a command, or with NULL the program's. */
 void coevo_help_print(const coevo_command *command);

@@ -71,3 +71,28 @@ void coevo_json_boolean(coevo_json *json, const char *key, bool value)
     start_value(json, key);
     printf("%s", value ? "true" : "false");
 }
+
+void coevo_json_default(coevo_json *json, const coevo_parameter *parameter)
+{
+    if (parameter->type == COEVO_BOOLEAN)
+        coevo_json_boolean(json, "default", parameter->preset != 0);
+    else if (parameter->type == COEVO_CHOICE)
+        coevo_json_string(json, "default", parameter->choice((int)parameter->preset));
+    else
+        coevo_json_number(json, "default", parameter->type == COEVO_FILE ? NAN : parameter->preset);
+}
+
+void coevo_json_bounds(coevo_json *json, const coevo_parameter *parameter, const char *choices_key)
+{
+    if (parameter->type == COEVO_CHOICE) {
+        coevo_json_array(json, choices_key);
+        for (int i = 0; parameter->choice(i); i++)
+            coevo_json_string(json, NULL, parameter->choice(i));
+        coevo_json_end(json);
+    } else if (parameter->type == COEVO_INTEGER || parameter->type == COEVO_REAL) {
+        if (isfinite(parameter->least))
+            coevo_json_number(json, "minimum", parameter->least);
+        if (isfinite(parameter->greatest))
+            coevo_json_number(json, "maximum", parameter->greatest);
+    }
+}

@@ -3,6 +3,8 @@
 #ifndef COEVO_JSON_H
 #define COEVO_JSON_H
 
+#include "coevo/model.h"
+
 #include <stdbool.h>
 
 typedef struct {
@@ -21,5 +23,9 @@ void coevo_json_end(coevo_json *json);
 void coevo_json_string(coevo_json *json, const char *key, const char *text);
 void coevo_json_number(coevo_json *json, const char *key, double number);
 void coevo_json_boolean(coevo_json *json, const char *key, bool value);
+
+/* A parameter's "default"; and its "minimum" and "maximum", or its choices under the key. */
+void coevo_json_default(coevo_json *json, const coevo_parameter *parameter);
+void coevo_json_bounds(coevo_json *json, const coevo_parameter *parameter, const char *choices_key);
 
 #endif

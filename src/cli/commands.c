@@ -1,0 +1,16 @@
+#include "command.h"
+
+/* In the order in which help lists them. Each is `coevo_NAME_command`. */
+#define COMMANDS(X) \
+    X(params)       \
+    X(metrics)      \
+    X(report)       \
+    X(import)       \
+    X(calibrate)    \
+    X(sensitivity)
+
+#define DECLARE(name) extern const coevo_command coevo_##name##_command;
+COMMANDS(DECLARE)
+
+#define ROW(name) &coevo_##name##_command,
+const coevo_command *const coevo_commands[] = {COMMANDS(ROW) NULL};
