@@ -1,0 +1,279 @@
+#include "attention_kernels.h"
+
+#include "coevo/simd_math.h"
+
+#include <math.h>
+
+#define INLINE static inline __attribute__((always_inline))
+#define SLOPE 0.2F
+
+static const coevo_floats zero;
+
+INLINE float *row_of(coevo_rows rows, int32_t row)
+{
+    return rows.at + (size_t)row * rows.stride;
+}
+
+INLINE void add_to(float *to, coevo_floats vector)
+{
+    coevo_store(to, coevo_load(to) + vector);
+}
+
+/* ---- Dropout ---- */
+
+typedef uint32_t hashes __attribute__((vector_size(sizeof(coevo_floats))));
+
+/* The golden ratio, which spaces a row's places evenly over the hash's inputs. */
+#define PLACE 0x9E3779B9U
+
+INLINE hashes first_hashes(const coevo_dropout *dropout, int32_t row, coevo_ints places)
+{
+    return (hashes)places * PLACE + (dropout->names[row] + dropout->key);
+}
+
+INLINE int32_t threshold_of(const coevo_dropout *dropout)
+{
+    return (int32_t)((dropout->rate - 0.5) * 0x1p32);
+}
+
+/* The mixer is Wellons's lowbias32, less a last step that changes only the low bits. */
+INLINE coevo_floats keep_or_drop(coevo_floats values, hashes input, int32_t threshold)
+{
+    input = (input ^ input >> 16) * 0x7FEB352DU;
+    input = (input ^ input >> 15) * 0x846CA68BU;
+    return coevo_select((coevo_ints)input >= threshold, values, zero);
+}
+
+static void drop(const coevo_dropout *dropout, float *rows, int32_t count, int width)
+{
+    float scale = 1 / (1 - dropout->rate);
+    int32_t threshold = threshold_of(dropout);
+    for (int32_t row = 0; row < count; row++) {
+        hashes input = first_hashes(dropout, row, coevo_lane_numbers());
+        for (int column = 0; column < width; column += COEVO_LANES, rows += COEVO_LANES) {
+            coevo_store(rows, keep_or_drop(coevo_load(rows) * scale, input, threshold));
+            input += COEVO_LANES * PLACE;
+        }
+    }
+}
+
+/* ---- Attention ----
+ *
+ * The work is cut into strips: up to 8 vectors of each row, `pitch` apart, which share their heads
+ * and fit in registers. Everything is linear in the values, so strips are independent. */
+
+enum { STRIP = 8 };
+
+/* One target's softmax. It first tries without subtracting the greatest logit, which would take
+ * another pass over the edges, and starts again in the rare case that the total shows a need. */
+typedef struct {
+    const int32_t *first, *end;
+    coevo_rows sources;
+    coevo_floats target, shift, total;
+    bool shifted;
+} softmax;
+
+INLINE softmax softmax_of(const coevo_attention *attention, int32_t row, int column)
+{
+    const coevo_messages *messages = &attention->messages;
+    return (softmax){
+        .first = attention->graph.targets + attention->graph.offsets[row],
+        .end = attention->graph.targets + attention->graph.offsets[row + 1],
+        .sources = {messages->source_logits.at + column, messages->source_logits.stride},
+        .target = coevo_load(row_of(messages->target_logits, row) + column)};
+}
+
+INLINE coevo_floats logit_of(const softmax *row, int32_t source)
+{
+    coevo_floats sum = coevo_load(row_of(row->sources, source)) + row->target;
+    return coevo_max(sum, SLOPE * sum);
+}
+
+INLINE coevo_floats weigh(softmax *row, coevo_floats logit)
+{
+    coevo_floats weight = coevo_exp(coevo_min(coevo_splat(80), logit - row->shift));
+    row->total += weight;
+    return weight;
+}
+
+INLINE bool must_start_again(softmax *row)
+{
+    bool unsafe = coevo_mask_bits((row->total < 1e-15F) | (row->total > 1e15F));
+    if (__builtin_expect(!unsafe || row->shifted, true))
+        return false;
+    row->shifted = true;
+    row->total = coevo_splat(1e-30F); /* keeps an empty row from dividing by 0 */
+    row->shift = coevo_splat(-INFINITY);
+    for (const int32_t *source = row->first; source < row->end; source++)
+        row->shift = coevo_max(row->shift, logit_of(row, *source));
+    return true;
+}
+
+INLINE hashes edge_hashes(const coevo_attention *attention, int32_t row, int first_head)
+{
+    coevo_ints heads = (coevo_lane_numbers() + first_head) & (attention->lanes.heads - 1);
+    return first_hashes(&attention->dropout, row, heads);
+}
+
+/* output[i] = base[i] + sum over j of keep_ij weight_ij value[j] / sum over j of weight_ij */
+INLINE void attend_strip(int vectors, bool dropping, int column, coevo_attention attention,
+                         coevo_rows base, coevo_rows output)
+{
+    const int pitch = attention.lanes.pitch, first_head = column % pitch;
+    const int32_t threshold = threshold_of(&attention.dropout);
+    const float scale = 1 / (1 - attention.dropout.rate);
+    for (int32_t target = 0; target < attention.graph.node_count; target++) {
+        softmax row = softmax_of(&attention, target, first_head);
+        coevo_floats sums[STRIP];
+        do {
+            hashes input = dropping ? edge_hashes(&attention, target, first_head) : (hashes){0};
+            for (int k = 0; k < vectors; k++)
+                sums[k] = zero;
+            for (const int32_t *source = row.first; source < row.end; source++) {
+                coevo_floats weight = weigh(&row, logit_of(&row, *source));
+                if (dropping)
+                    weight = keep_or_drop(weight, input, threshold);
+                input += attention.lanes.heads * PLACE;
+                const float *values = row_of(attention.messages.values, *source) + column;
+                for (int k = 0; k < vectors; k++)
+                    sums[k] += weight * coevo_load(values + k * pitch);
+            }
+        } while (must_start_again(&row));
+        coevo_floats share = scale / row.total;
+        for (int k = 0; k < vectors; k++)
+            coevo_store(row_of(output, target) + column + k * pitch,
+                        coevo_load(row_of(base, target) + column + k * pitch) + share * sums[k]);
+    }
+}
+
+/* What the backward pass keeps of an edge until its row's total is known. */
+typedef struct {
+    coevo_floats kept, sloped_weight, sloped_gain;
+} edge_terms;
+
+/* With g = the output's gradient, a = the softmax and gain_ij = keep_ij (g[i] . value[j]):
+ *     d value[j]  += keep_ij a_ij g[i]
+ *     d logit_ij   = slope_ij a_ij (gain_ij - sum over k of a_ik gain_ik)
+ * The last is linear in the gains, so the dot products are left unsummed across lanes. */
+INLINE void attend_strip_backward(int vectors, bool dropping, int column, coevo_attention attention,
+                                  coevo_rows output_gradient, coevo_messages gradient,
+                                  edge_terms *terms)
+{
+    const int pitch = attention.lanes.pitch, first_head = column % pitch;
+    const int32_t threshold = threshold_of(&attention.dropout);
+    const float scale = 1 / (1 - attention.dropout.rate);
+    for (int32_t target = 0; target < attention.graph.node_count; target++) {
+        softmax row = softmax_of(&attention, target, first_head);
+        coevo_floats upstream[STRIP], total_gain;
+        for (int k = 0; k < vectors; k++)
+            upstream[k] = coevo_load(row_of(output_gradient, target) + column + k * pitch);
+        do {
+            hashes input = dropping ? edge_hashes(&attention, target, first_head) : (hashes){0};
+            total_gain = zero;
+            edge_terms *term = terms;
+            for (const int32_t *source = row.first; source < row.end; source++) {
+                coevo_floats logit = logit_of(&row, *source), weight = weigh(&row, logit);
+                coevo_floats kept = dropping ? keep_or_drop(weight, input, threshold) : weight;
+                input += attention.lanes.heads * PLACE;
+                const float *values = row_of(attention.messages.values, *source) + column;
+                coevo_floats gain = upstream[0] * coevo_load(values);
+                for (int k = 1; k < vectors; k++)
+                    gain += upstream[k] * coevo_load(values + k * pitch);
+                gain *= kept;
+                total_gain += gain;
+                coevo_floats slope = coevo_select(logit > 0, coevo_splat(1), coevo_splat(SLOPE));
+                *term++ = (edge_terms){kept, slope * weight, slope * gain};
+            }
+        } while (must_start_again(&row));
+
+        coevo_floats inverse = 1 / row.total, share = scale * inverse;
+        coevo_floats mean_gain = total_gain * inverse, target_gradient = zero;
+        const edge_terms *term = terms;
+        for (const int32_t *edge = row.first; edge < row.end; edge++, term++) {
+            int32_t source = *edge;
+            coevo_floats coefficient = share * term->kept;
+            coevo_floats by_logit = share * (term->sloped_gain - mean_gain * term->sloped_weight);
+            float *by_values = row_of(gradient.values, source) + column;
+            for (int k = 0; k < vectors; k++)
+                add_to(by_values + k * pitch, coefficient * upstream[k]);
+            add_to(row_of(gradient.source_logits, source) + first_head, by_logit);
+            target_gradient += by_logit;
+        }
+        add_to(row_of(gradient.target_logits, target) + first_head, target_gradient);
+    }
+}
+
+/* Calls `strip` on every strip, with its size and the use of dropout as constants. */
+#define STRIPS_OF(size, strip, ...)                                                  \
+    for (; left >= (size); left -= (size), column += (size)*attention->lanes.pitch)  \
+    attention->dropout.rate > 0 ? strip(size, true, column, *attention, __VA_ARGS__) \
+                                : strip(size, false, column, *attention, __VA_ARGS__)
+#define FOR_EACH_STRIP(...)                                                        \
+    for (int head = 0; head < attention->lanes.pitch; head += COEVO_LANES) {       \
+        int column = head, left = attention->lanes.width / attention->lanes.pitch; \
+        STRIPS_OF(STRIP, __VA_ARGS__);                                             \
+        STRIPS_OF(4, __VA_ARGS__);                                                 \
+        STRIPS_OF(2, __VA_ARGS__);                                                 \
+        STRIPS_OF(1, __VA_ARGS__);                                                 \
+    }
+
+static void attend(const coevo_attention *attention, coevo_rows base, coevo_rows output)
+{
+    FOR_EACH_STRIP(attend_strip, base, output)
+}
+
+static void attend_backward(const coevo_attention *attention, coevo_rows output_gradient,
+                            const coevo_messages *gradient, float *workspace)
+{
+    FOR_EACH_STRIP(attend_strip_backward, output_gradient, *gradient, (edge_terms *)workspace)
+}
+
+/* ---- What a layer does to each node ---- */
+
+static void logits(coevo_lanes lanes, int32_t count, const float *values, const float *query,
+                   float *result)
+{
+    for (int32_t row = 0; row < count; row++, values += lanes.width, result += lanes.pitch)
+        for (int head = 0; head < lanes.pitch; head += COEVO_LANES) {
+            coevo_floats sum = zero;
+            for (int column = head; column < lanes.width; column += lanes.pitch)
+                sum += coevo_load(values + column) * coevo_load(query + column);
+            coevo_store(result + head, coevo_fold(sum, lanes.heads));
+        }
+}
+
+static void logits_backward(coevo_lanes lanes, int32_t count, const float *values,
+                            const float *query, const float *logit_gradient, float *value_gradient,
+                            float *query_gradient)
+{
+    for (int32_t row = 0; row < count; row++) {
+        for (int head = 0; head < lanes.pitch; head += COEVO_LANES) {
+            coevo_floats by_logit = coevo_fold(coevo_load(logit_gradient + head), lanes.heads);
+            for (int column = head; column < lanes.width; column += lanes.pitch) {
+                add_to(value_gradient + column, by_logit * coevo_load(query + column));
+                add_to(query_gradient + column, by_logit * coevo_load(values + column));
+            }
+        }
+        values += lanes.width, value_gradient += lanes.width, logit_gradient += lanes.pitch;
+    }
+}
+
+static void elu(float *values, size_t count)
+{
+    for (size_t i = 0; i < count; i += COEVO_LANES) {
+        coevo_floats x = coevo_load(values + i);
+        coevo_store(values + i, coevo_select(x > 0, x, coevo_exp(x) - 1));
+    }
+}
+
+/* Below 0, ELU's slope is its value plus 1. */
+static void elu_backward(const float *outputs, float scale, float *gradient, size_t count)
+{
+    for (size_t i = 0; i < count; i += COEVO_LANES) {
+        coevo_floats slope = coevo_min(zero, coevo_load(outputs + i)) * (1 / scale) + 1;
+        coevo_store(gradient + i, coevo_load(gradient + i) * slope);
+    }
+}
+
+const coevo_attention_kernels COEVO_ISA_NAME(coevo_attention_table) = {
+    COEVO_LANES, attend, attend_backward, logits, logits_backward, elu, elu_backward, drop};

@@ -1,0 +1,62 @@
+/* The vectorised loops of attention.c and gat_layer.c.
+ *
+ * Rows are head-minor: column c belongs to head c % heads, and `heads` is a power of 2. One vector
+ * of attention weights then serves a whole row. A node's logits are spread in the same pattern
+ * over `pitch` floats, the greater of `heads` and the vector's lanes. Their gradient is spread
+ * too: a head's is the sum of its columns. */
+#ifndef COEVO_ATTENTION_KERNELS_H
+#define COEVO_ATTENTION_KERNELS_H
+
+#include "coevo/attention.h"
+#include "coevo/isa.h"
+
+typedef struct {
+    int heads, pitch;
+    int width; /* a multiple of 16 and of `heads` */
+} coevo_lanes;
+
+typedef struct {
+    coevo_lanes lanes;
+    coevo_graph graph; /* may be a run of another graph's rows, with offsets[0] above 0 */
+    coevo_messages messages;
+    coevo_dropout dropout; /* on the attention weights; an edge's place is heads * its position */
+} coevo_attention;
+
+typedef struct {
+    int lanes;
+
+    /* output = base + attention. The base may be the output, or with stride 0 a bias. */
+    void (*attend)(const coevo_attention *attention, coevo_rows base, coevo_rows output);
+
+    /* Adds to `gradient`. The workspace holds 3 aligned vectors for each edge of the longest row.
+     */
+    void (*attend_backward)(const coevo_attention *attention, coevo_rows output_gradient,
+                            const coevo_messages *gradient, float *workspace);
+
+    /* logits[count][pitch] = each head's dot product of values[count][width] and query[width] */
+    void (*logits)(coevo_lanes lanes, int32_t count, const float *values, const float *query,
+                   float *logits);
+
+    /* Adds to the gradients by the values and by the query. */
+    void (*logits_backward)(coevo_lanes lanes, int32_t count, const float *values,
+                            const float *query, const float *logit_gradient, float *value_gradient,
+                            float *query_gradient);
+
+    /* In place, on a multiple of 16 floats. */
+    void (*elu)(float *values, size_t count);
+
+    /* Turns the gradient by ELU's outputs into that by its inputs. `outputs` are `scale` times
+     * what ELU gave, wherever the gradient is not 0. */
+    void (*elu_backward)(const float *outputs, float scale, float *gradient, size_t count);
+
+    void (*drop)(const coevo_dropout *dropout, float *rows, int32_t count, int width);
+} coevo_attention_kernels;
+
+COEVO_ISA_DECLARE(coevo_attention_kernels, coevo_attention_table)
+
+coevo_lanes coevo_lanes_for(int heads, int width);
+
+/* For attend_backward, on the scratch stack. */
+float *coevo_attention_workspace(coevo_task *task, const coevo_graph *graph);
+
+#endif
