@@ -2,7 +2,7 @@
  *
  * Running out of memory, a failure and a request to stop all leave the task at once, through
  * longjmp, and free whatever it allocated. Code inside a task therefore checks no allocation and
- * frees nothing, and must hold no other resource, such as an open file. Tasks share no state.
+ * frees nothing, and hands any other resource to coevo_task_defer. Tasks share no state.
  *
  * Memory comes in three lifetimes:
  *   COEVO_NEW      zeroed, until the task ends;
@@ -37,6 +37,10 @@ _Noreturn void coevo_task_fail(coevo_task *task, coevo_status status, const char
 /* Ends the task with COEVO_STOPPED if that was asked for. Long loops call it at least every few
  * tenths of a second. */
 void coevo_task_poll(coevo_task *task);
+
+/* Returns `size` zeroed bytes in which to keep a resource, such as an open file. When the task
+ * ends, however it ends, `release` is called on them, latest first. It must not fail the task. */
+void *coevo_task_defer(coevo_task *task, size_t size, void (*release)(void *resource));
 
 #define COEVO_NEW(task, type, count) ((type *)coevo_task_allocate(task, count, sizeof(type)))
 void *coevo_task_allocate(coevo_task *task, size_t count, size_t size);

@@ -29,8 +29,15 @@ typedef struct coevo_chunk {
     _Alignas(ALIGNMENT) char bytes[];
 } chunk;
 
+typedef struct deferred {
+    struct deferred *earlier;
+    void (*release)(void *resource);
+    _Alignas(ALIGNMENT) char resource[];
+} deferred;
+
 struct coevo_task {
     block blocks;
+    deferred *deferred;
     coevo_mark top;
     const coevo_stop *stop;
     coevo_status status;
@@ -96,6 +103,14 @@ static void discard(void *start)
 void *coevo_task_allocate(coevo_task *task, size_t count, size_t size)
 {
     return allocate(task, bytes_of(task, count, size), true);
+}
+
+void *coevo_task_defer(coevo_task *task, size_t size, void (*release)(void *resource))
+{
+    deferred *entry = allocate(task, sizeof *entry + size, true);
+    *entry = (deferred){task->deferred, release};
+    task->deferred = entry;
+    return entry->resource;
 }
 
 void *coevo_task_grow(coevo_task *task, void *elements, size_t count, size_t *capacity,
@@ -182,6 +197,8 @@ coevo_status coevo_task_run(void (*body)(coevo_task *task, void *argument), void
     coevo_task task = {.top.chunk = &empty, .stop = stop, .error = error};
     task.blocks.previous = task.blocks.next = &task.blocks;
     attempt(&task, body, argument);
+    for (deferred *at = task.deferred; at; at = at->earlier)
+        at->release(at->resource);
     for (block *at = task.blocks.next, *next; at != &task.blocks; at = next) {
         next = at->next;
         free(at->storage);
