@@ -1,11 +1,17 @@
 """The look that all plots share. It is applied to their axes, never to matplotlib's settings."""
 
 import textwrap
+from collections.abc import Sequence
+from itertools import takewhile
 
 import matplotlib.pyplot as plt
+import pandas as pd
 import xarray as xr
 from matplotlib.axes import Axes
 from matplotlib.colors import to_hex
+
+from coevo.errors import InputError
+from coevo.text import show_names
 
 # Okabe and Ito's palette, which stays distinct under the common kinds of colour blindness.
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")
@@ -38,6 +44,30 @@ def literal(text: object, width: int = 60) -> str:
     return textwrap.fill(str(text), width).replace("$", r"\$")
 
 
+def title(ax: Axes, ds: xr.Dataset, name: str) -> None:
+    """Head the axes with the file's description of a metric, wrapped to their width."""
+    inches = ax.get_position().width * ax.figure.bbox.width / ax.figure.dpi
+    ax.set_title(describe(ds, name, int(inches * 12)), loc="left", fontsize=10)
+
+
 def describe(ds: xr.Dataset, name: str, width: int = 60) -> str:
     """The file's own description of a metric or parameter, or its name if it has none."""
-    return literal(ds[name].attrs.get("description", name), width)
+    return literal(ds[name].attrs.get("long_name", name), width)
+
+
+def caption(ds: xr.Dataset, name: str, width: int = 60) -> str:
+    """A parameter's name and description, for an axis."""
+    described = ds.variables[name].attrs.get("long_name")
+    return literal(f"{name}: {described}" if described else name, width)
+
+
+def require_only(frame: pd.DataFrame, shown: Sequence[str]) -> None:
+    """Refuse to draw a table of statistics that has rows for a parameter that is not `shown`."""
+    leading = takewhile(lambda name: name not in ("metric", "step"), frame.columns)
+    if hidden := [name for name in leading if name not in shown]:
+        raise InputError(
+            f"these runs also differ in {show_names(hidden)}: "
+            "choose levels with coevo.select, or average over them with pool="
+        )
+    if missing := [name for name in shown if name not in frame]:
+        raise InputError(f"{show_names(missing)} does not vary among these runs")

@@ -1,0 +1,90 @@
+"""Run a sweep from Python."""
+
+import os
+import tempfile
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import xarray as xr
+import yaml
+from tqdm import tqdm
+
+from coevo import results
+from coevo.errors import InputError
+from coevo.file import ResultsFile
+from coevo.program import PathLike, call
+
+
+def run(
+    sweep: Mapping[str, Any] | PathLike,
+    output: PathLike,
+    *,
+    ranks: int | None = None,
+    seeds: int | None = None,
+    overrides: Mapping[str, Any] | None = None,
+    progress: bool = True,
+) -> xr.Dataset:
+    """Run whatever part of `sweep` is not yet in the file `output`, and open that file.
+
+    `sweep` is the path of a sweep file, or the same content as a dict, in which paths are relative
+    to the working directory. `ranks` defaults to the cores that this process may use. `seeds` and
+    `overrides` are the command's `--seeds` and `--set`. An interrupted call loses no finished run.
+    """
+    options = ["--quiet", "-o", output, "-j", _usable_cores() if ranks is None else ranks]
+    if seeds is not None:
+        options += ["--seeds", seeds]
+    for name, value in (overrides or {}).items():
+        options += ["--set", f"{name}={str(value).lower() if value is bool(value) else value}"]
+    with _as_file(sweep) as path, tqdm(unit="run", disable=not progress, delay=0.5) as bar:
+
+        def show_progress() -> None:
+            if progress and Path(output).exists():
+                _advance(bar, output)
+
+        call("run", path, *options, watch=show_progress)
+        show_progress()
+    return results.open(output)
+
+
+def _usable_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def _advance(bar: "tqdm[Any]", output: PathLike) -> None:
+    try:
+        with ResultsFile(output) as file:
+            status = file.status
+    except InputError:
+        return  # not a results file, which the program is about to say
+    bar.total = len(status)
+    bar.update(int(np.count_nonzero(status)) - bar.n)
+
+
+@contextmanager
+def _as_file(sweep: Mapping[str, Any] | PathLike) -> Iterator[PathLike]:
+    if not isinstance(sweep, Mapping):
+        yield sweep
+        return
+    # The program finds a sweep's input files from the folder that the sweep is in.
+    with tempfile.NamedTemporaryFile("wb", dir=".", prefix=".sweep-", suffix=".yaml") as file:
+        yaml.safe_dump(_plain(sweep), file, sort_keys=False, allow_unicode=True, encoding="utf-8")
+        file.flush()
+        yield file.name
+
+
+def _plain(value: Any) -> Any:
+    """The same value in the types that YAML has: NumPy arrays and ranges become lists."""
+    if isinstance(value, Mapping):
+        return {str(key): _plain(each) for key, each in value.items()}
+    if isinstance(value, os.PathLike):
+        return os.fspath(value)
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    if isinstance(value, list | tuple | range):
+        return [_plain(each) for each in value]
+    return value

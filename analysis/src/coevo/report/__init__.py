@@ -1,0 +1,1 @@
+"""`coevo report`: one self-contained page about any sweep."""
