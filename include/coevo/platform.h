@@ -4,7 +4,11 @@
 #define COEVO_PLATFORM_H
 
 #include "coevo/model.h"
+#include "coevo/recommend.h"
 
 extern const coevo_model coevo_platform_model;
+
+/* The model's `simulate`, with this recommender in place of the one that the settings name. */
+void coevo_platform_simulate_with(coevo_run *run, const coevo_recommender *recommender);
 
 #endif

@@ -44,6 +44,7 @@ typedef struct {
     double active_items, posts, interactions; /* in a step */
     double history;                           /* steps of interactions in a typical cycle */
     double cycles, rankings;                  /* calls of `train` and of `rank` */
+    double length;                            /* of a ranking */
 } coevo_workload;
 
 typedef struct {

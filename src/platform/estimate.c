@@ -37,6 +37,7 @@ static coevo_workload workload_of(const coevo_platform_settings *settings, doubl
         .history = fmin(settings->recommending.train_history, settings->t_activate + rankings / 2),
         .cycles = cycles,
         .rankings = rankings,
+        .length = fmax(TOP_LIST, settings->feed_size),
     };
 }
 

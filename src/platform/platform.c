@@ -25,13 +25,11 @@ static void advance(coevo_platform *platform)
     coevo_platform_retire(platform);
 }
 
-static void simulate(coevo_run *run)
+void coevo_platform_simulate_with(coevo_run *run, const coevo_recommender *recommender)
 {
     const coevo_platform_settings *settings = run->settings;
-    coevo_platform platform = {.run = run,
-                               .task = run->task,
-                               .settings = settings,
-                               .recommender = coevo_recommender_choose(&settings->recommending)};
+    coevo_platform platform = {
+        .run = run, .task = run->task, .settings = settings, .recommender = recommender};
     coevo_mark empty = coevo_scratch_mark(run->task);
     for (; platform.step <= settings->steps; platform.step++) {
         if (platform.step == 0)
@@ -43,6 +41,12 @@ static void simulate(coevo_run *run)
         coevo_scratch_release(run->task, empty);
     }
     coevo_platform_report_final_state(&platform);
+}
+
+static void simulate(coevo_run *run)
+{
+    const coevo_platform_settings *settings = run->settings;
+    coevo_platform_simulate_with(run, coevo_recommender_choose(&settings->recommending));
 }
 
 #define OWN_ROW(type, name, ...) \
