@@ -51,6 +51,7 @@ SAME = {
     "title in a spreadsheet": "Who follows whom,\nSource,Mastodon\n,\n" + HEADED,
     "separator line": "sep=;\n" + HEADED.replace(",", ";"),
     "comments": '# a, "b\n% c\n' + PLAIN + "#ann,cy\n",
+    "code fence": f"```csv\n{HEADED}```\n",
     "joined files": HEADED + "\ufeff" + HEADED,
     "columns swapped": "Followee ID,Follower ID\n" + each_row("{1},{0}"),
     "extra columns": "from;to;weight;note\n" + each_row('{};{};0,5;"two\n# lines"'),
@@ -184,7 +185,8 @@ def test_rates_are_scaled_to_the_step_and_capped_on_request(network, tmp_path):
     [
         ("user,post_rate\nann,#DIV/0!", "row 2, 'post_rate': '#DIV/0!' is not a number"),
         ("user,post_rate\nann,-1", "not a number of 0 or more"),
-        ("user;topic1;topic2\nann;1,234;2", "decimal comma or a thousands separator"),
+        ("user;topic1;topic2\nann;1,234;2", "decimals or thousands"),
+        ("user;topic1;topic2\nann;1.234;2,5", "decimals or thousands"),
         ("user,topic\nann,cats", "the only topic"),
         ("user,remote\nann,maybe", "neither true nor false"),
         ("user,remote\nann,1\nann,0", "row 3, 'user': 'ann' was listed before"),
@@ -236,3 +238,8 @@ def test_a_sample_is_a_seeded_ball_with_all_its_ties(network):
 def test_a_sample_goes_on_into_smaller_components(network):
     graph = network("1,2\n3,4\n4,5\n6,7\n7,8\n8,9\n", "--sample", 7)
     assert graph["user"] == list("3456789")
+
+
+def test_ids_that_look_alike_stay_apart_and_are_named(network):
+    assert len(network(PLAIN + "Ann,bob\n")["user"]) == 4
+    assert "differ only in case, width or a full stop: 2 (Ann, ann)" in network.said

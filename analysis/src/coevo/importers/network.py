@@ -31,8 +31,10 @@ def build_network(rows: pd.DataFrame, users: pd.DataFrame, notes: Notes) -> Netw
     ids = named.append(users.index.difference(named).astype(named.dtype)).sort_values()
     ids = ids[np.argsort(ids.str.len(), kind="stable")]  # 9 before 10
     notes.tally("dropped", int(to_self.sum()), "self-ties")
-    notes.dropped("users who are named only in self-ties", loners[~loners.isin(ids)])
+    notes.name("dropped", "users who are named only in self-ties", loners[~loners.isin(ids)])
     _check_listed(users.index, named, notes)
+    alike = ids[ids.str.normalize("NFKC").str.lower().str.rstrip(".").duplicated(keep=False)]
+    notes.name("kept apart", "ids that differ only in case, width or a full stop", alike)
 
     first, second = ids.get_indexer(ends).astype(np.int64).reshape(2, -1)
     codes = pd.unique(first * len(ids) + second)

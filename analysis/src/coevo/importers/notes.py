@@ -14,8 +14,8 @@ class Notes(list[str]):
         if amount:
             self.append(f"{verb} {what}: {amount:,}")
 
-    def dropped(self, what: str, examples: "Sequence[object] | pd.Index[Any]") -> None:
-        """Note dropped things, and name the first few so that the user can look at them."""
+    def name(self, verb: str, what: str, examples: "Sequence[object] | pd.Index[Any]") -> None:
+        """Note what was done to some things, and name the first few so that the user can look at them."""
         if len(examples):
             named = ", ".join(map(str, examples[:3])) + (", ..." if len(examples) > 3 else "")
-            self.append(f"dropped {what}: {len(examples):,} ({named})")
+            self.append(f"{verb} {what}: {len(examples):,} ({named})")

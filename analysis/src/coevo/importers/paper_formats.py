@@ -145,7 +145,7 @@ def _text(value: Any, *keys: str) -> str:
     """A plain value as text; of an object, the first of `keys` that it has a value for."""
     if isinstance(value, dict):
         value = next((value[key] for key in keys if value.get(key) not in (None, "")), None)
-    text = "" if value is None else str(value)
+    text = "" if value is None else str(value).replace("\0", "").encode(errors="replace").decode()
     return compose(text).strip().removeprefix("https://openalex.org/")
 
 

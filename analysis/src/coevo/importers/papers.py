@@ -57,9 +57,9 @@ def _usable_rows(rows: pd.DataFrame, notes: Notes) -> pd.DataFrame:
     notes.tally("dropped", int((rows["id"] == "").sum()), "papers with no id")
     rows = rows[rows["id"] != ""]
     dated = rows["year"].notna()
-    notes.dropped("papers with no year", pd.Index(rows["id"][~dated]))
+    notes.name("dropped", "papers with no year", pd.Index(rows["id"][~dated]))
     signed = rows.index.isin(_entries(rows["authors"]).index)
-    notes.dropped("papers with no authors", pd.Index(rows["id"][dated & ~signed]))
+    notes.name("dropped", "papers with no authors", pd.Index(rows["id"][dated & ~signed]))
     if not (dated & signed).any():
         raise InputError("; ".join(["no paper has an id, a year and an author", *notes[1:]]))
     return rows[dated & signed]

@@ -122,7 +122,7 @@ def read_table(path: Path, layout: Layout, roles: Sequence[Role], notes: Notes) 
     header = None if layout.header is False else _find_header(rows, roles)
     start = header or _find_start(rows, layout.header)
     above = [repr(" ".join(cells).strip()) for row, cells in rows.items() if row < start]
-    notes.dropped("rows above the table", above)
+    notes.name("dropped", "rows above the table", above)
 
     width = max(len(cells) for row, cells in rows.items() if row >= start)
     table = Table(path, _parse(path, text, delimiter, start, width), [])
@@ -150,6 +150,8 @@ def _read_text(path: Path, layout: Layout, notes: Notes) -> str:
             f"{path}: line {line} has a NUL character; if it is UTF-16, use --encoding"
         )
     text = text.replace("\ufeff", "")  # files that were joined have one in the middle
+    if "```" in text:
+        text = re.sub(r"(?m)^```\w*$", "", text)
     if "}" in text:
         text = _NETWORKX_DATA.sub("", text)
     if any(marker in text for marker in layout.comments):
@@ -169,7 +171,7 @@ def _blank_comments(text: str, markers: str, notes: Notes) -> str:
         return ""
 
     text = re.sub(rf"(?m)(^[ \t]*[{re.escape(markers)}].*)|{_QUOTED_CELL}", blank, text)
-    notes.dropped("comment lines", comments)
+    notes.name("dropped", "comment lines", comments)
     return text
 
 
@@ -287,7 +289,7 @@ def _check_widths(table: Table, delimiter: str, rows: Mapping[int, Sequence[str]
     """Refuse a row that has more cells than the first: its names have been cut in pieces."""
     first = len(next(iter(rows.values())))
     filled = table.cells != ""
-    widths = filled.mul(filled.columns + 1).max(axis="columns")
+    widths = filled.mul(list(range(1, filled.shape[1] + 1))).max(axis="columns")
     # Spaces cannot mark an empty cell, so there a shorter row is ambiguous too.
     uneven = widths != first if delimiter == " " else widths > first
     if uneven.any():

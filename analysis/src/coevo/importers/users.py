@@ -99,10 +99,11 @@ def _post_rates(
 
 def _numbers(table: Table, position: int) -> "pd.Series[float]":
     column = table.cells[position]
+    commas = any(table.cells[at].str.fullmatch(r"\d+,\d+").any() for at in table.cells)
     table.refuse_cells(
         position,
-        column.str.fullmatch(r"[1-9]\d{0,2},\d{3}"),
-        "could have a decimal comma or a thousands separator; write it with a point or without",
+        column.str.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}") & commas,
+        "could have decimals or thousands; use decimal points, and no thousands separators",
     )
     column = column.mask(column.str.lower().isin(_MISSING), "nan").str.replace(",", ".")
     valid = column.str.fullmatch(r"nan|\+?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]{1,2})?")
