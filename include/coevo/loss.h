@@ -2,13 +2,22 @@
 #ifndef COEVO_LOSS_H
 #define COEVO_LOSS_H
 
-#include "coevo/task.h"
+#include "coevo/graph.h"
 
 /* The mean binary cross-entropy of `count` logits, of which the first `positives` are positive
  * examples; NaN if there are none, and not finite if a logit is not. Unless it is NULL, `gradient`
  * gets the mean's derivative by each logit, and may be `logits` itself.
  * With every example a positive difference of two scores, this is the BPR loss. */
 double coevo_logistic_loss(const float *logits, size_t count, size_t positives, float *gradient);
+
+/* scores[i] = the dot product of the two rows that pair i names, in rows[][width]. The width is a
+ * multiple of 16. */
+void coevo_pair_scores(const float *rows, int width, const coevo_edge *pairs, size_t count,
+                       float *scores);
+
+/* Adds to the gradient by the rows, given that by the scores. */
+void coevo_pair_scores_backward(const float *rows, int width, const coevo_edge *pairs, size_t count,
+                                const float *score_gradient, float *gradient);
 
 /* The area under the ROC curve: the chance that a positive outscores a negative, a tie counting
  * half. Exact, in linear time. NaN if either set is empty or any score is NaN. */

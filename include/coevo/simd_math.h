@@ -52,6 +52,11 @@ static inline void coevo_store_up_to(float *to, size_t count, coevo_floats vecto
         memcpy(to, &vector, count * sizeof *to);
 }
 
+static inline void coevo_add_to(float *to, coevo_floats vector)
+{
+    coevo_store(to, coevo_load(to) + vector);
+}
+
 /* A mask is what comparing two vectors gives. */
 static inline coevo_floats coevo_select(coevo_ints mask, coevo_floats yes, coevo_floats no)
 {

@@ -2,11 +2,10 @@
 
 #include <math.h>
 
-#define KERNELS COEVO_ISA_SELECT(coevo_attention_table)
-
 coevo_lanes coevo_lanes_for(int heads, int width)
 {
-    return (coevo_lanes){heads, heads > KERNELS->lanes ? heads : KERNELS->lanes, width};
+    return (coevo_lanes){heads, heads > COEVO_ATTENTION->lanes ? heads : COEVO_ATTENTION->lanes,
+                         width};
 }
 
 float *coevo_attention_workspace(coevo_task *task, const coevo_graph *graph)
@@ -16,7 +15,7 @@ float *coevo_attention_workspace(coevo_task *task, const coevo_graph *graph)
         int32_t degree = coevo_graph_degree(graph, node);
         longest = degree > longest ? degree : longest;
     }
-    return COEVO_SCRATCH(task, float, (size_t)longest * 3 * KERNELS->lanes);
+    return COEVO_SCRATCH(task, float, (size_t)longest * 3 * COEVO_ATTENTION->lanes);
 }
 
 static coevo_rows spread(coevo_task *task, coevo_rows logits, size_t count, size_t pitch)
@@ -58,7 +57,7 @@ void coevo_relation_forward(coevo_task *task, const coevo_relation *relation, co
 {
     coevo_mark mark = coevo_scratch_mark(task);
     coevo_attention attention = attention_of(task, relation);
-    KERNELS->attend(&attention, output, output);
+    COEVO_ATTENTION->attend(&attention, output, output);
     coevo_scratch_release(task, mark);
 }
 
@@ -72,8 +71,8 @@ void coevo_relation_backward(coevo_task *task, const coevo_relation *relation,
     coevo_messages parts = {gradient->values,
                             {COEVO_SCRATCH_ZEROED(task, float, (sources * pitch)), pitch},
                             {COEVO_SCRATCH_ZEROED(task, float, (targets * pitch)), pitch}};
-    KERNELS->attend_backward(&attention, output_gradient, &parts,
-                             coevo_attention_workspace(task, relation->graph));
+    COEVO_ATTENTION->attend_backward(&attention, output_gradient, &parts,
+                                     coevo_attention_workspace(task, relation->graph));
     add_sums(gradient->source_logits, parts.source_logits, sources);
     add_sums(gradient->target_logits, parts.target_logits, targets);
     coevo_scratch_release(task, mark);
@@ -87,5 +86,5 @@ float coevo_glorot(coevo_random *random, int inputs, int outputs)
 void coevo_dropout_apply(const coevo_dropout *dropout, float *rows, int32_t count, int width)
 {
     if (dropout->rate > 0)
-        KERNELS->drop(dropout, rows, count, width);
+        COEVO_ATTENTION->drop(dropout, rows, count, width);
 }

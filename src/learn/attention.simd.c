@@ -14,11 +14,6 @@ INLINE float *row_of(coevo_rows rows, int32_t row)
     return rows.at + (size_t)row * rows.stride;
 }
 
-INLINE void add_to(float *to, coevo_floats vector)
-{
-    coevo_store(to, coevo_load(to) + vector);
-}
-
 /* ---- Dropout ---- */
 
 typedef uint32_t hashes __attribute__((vector_size(sizeof(coevo_floats))));
@@ -195,11 +190,11 @@ INLINE void attend_strip_backward(int vectors, bool dropping, int column, coevo_
             coevo_floats by_logit = share * (term->sloped_gain - mean_gain * term->sloped_weight);
             float *by_values = row_of(gradient.values, source) + column;
             for (int k = 0; k < vectors; k++)
-                add_to(by_values + k * pitch, coefficient * upstream[k]);
-            add_to(row_of(gradient.source_logits, source) + first_head, by_logit);
+                coevo_add_to(by_values + k * pitch, coefficient * upstream[k]);
+            coevo_add_to(row_of(gradient.source_logits, source) + first_head, by_logit);
             target_gradient += by_logit;
         }
-        add_to(row_of(gradient.target_logits, target) + first_head, target_gradient);
+        coevo_add_to(row_of(gradient.target_logits, target) + first_head, target_gradient);
     }
 }
 
@@ -250,11 +245,21 @@ static void logits_backward(coevo_lanes lanes, int32_t count, const float *value
         for (int head = 0; head < lanes.pitch; head += COEVO_LANES) {
             coevo_floats by_logit = coevo_fold(coevo_load(logit_gradient + head), lanes.heads);
             for (int column = head; column < lanes.width; column += lanes.pitch) {
-                add_to(value_gradient + column, by_logit * coevo_load(query + column));
-                add_to(query_gradient + column, by_logit * coevo_load(values + column));
+                coevo_add_to(value_gradient + column, by_logit * coevo_load(query + column));
+                coevo_add_to(query_gradient + column, by_logit * coevo_load(values + column));
             }
         }
         values += lanes.width, value_gradient += lanes.width, logit_gradient += lanes.pitch;
+    }
+}
+
+static void add_rows(const float *rows, int32_t count, int width, float *total)
+{
+    for (int column = 0; column < width; column += COEVO_LANES) {
+        coevo_floats sum = zero;
+        for (size_t row = 0; row < (size_t)count; row++)
+            sum += coevo_load(rows + row * width + column);
+        coevo_add_to(total + column, sum);
     }
 }
 
@@ -276,4 +281,5 @@ static void elu_backward(const float *outputs, float scale, float *gradient, siz
 }
 
 const coevo_attention_kernels COEVO_ISA_NAME(coevo_attention_table) = {
-    COEVO_LANES, attend, attend_backward, logits, logits_backward, elu, elu_backward, drop};
+    COEVO_LANES, attend, attend_backward, logits, logits_backward,
+    add_rows,    elu,    elu_backward,    drop};

@@ -42,6 +42,9 @@ typedef struct {
                             const float *query, const float *logit_gradient, float *value_gradient,
                             float *query_gradient);
 
+    /* Adds rows[count][width] to total[width]. */
+    void (*add_rows)(const float *rows, int32_t count, int width, float *total);
+
     /* In place, on a multiple of 16 floats. */
     void (*elu)(float *values, size_t count);
 
@@ -53,6 +56,7 @@ typedef struct {
 } coevo_attention_kernels;
 
 COEVO_ISA_DECLARE(coevo_attention_kernels, coevo_attention_table)
+#define COEVO_ATTENTION COEVO_ISA_SELECT(coevo_attention_table)
 
 coevo_lanes coevo_lanes_for(int heads, int width);
 

@@ -48,4 +48,30 @@ static double logistic_loss(const float *logits, size_t count, float sign, float
     return total;
 }
 
-const coevo_descent_kernels COEVO_ISA_NAME(coevo_descent) = {adam_step, logistic_loss};
+static void pair_scores(const float *rows, int width, const coevo_edge *pairs, size_t count,
+                        float *scores)
+{
+    for (size_t i = 0; i < count; i++) {
+        size_t from = (size_t)pairs[i].from * width, to = (size_t)pairs[i].to * width;
+        coevo_floats sum = {0};
+        for (int column = 0; column < width; column += COEVO_LANES)
+            sum += coevo_load(rows + from + column) * coevo_load(rows + to + column);
+        scores[i] = coevo_sum_lanes(sum);
+    }
+}
+
+static void pair_scores_backward(const float *rows, int width, const coevo_edge *pairs,
+                                 size_t count, const float *score_gradient, float *gradient)
+{
+    for (size_t i = 0; i < count; i++) {
+        size_t from = (size_t)pairs[i].from * width, to = (size_t)pairs[i].to * width;
+        float by_score = score_gradient[i];
+        for (int column = 0; column < width; column += COEVO_LANES) {
+            coevo_add_to(gradient + from + column, by_score * coevo_load(rows + to + column));
+            coevo_add_to(gradient + to + column, by_score * coevo_load(rows + from + column));
+        }
+    }
+}
+
+const coevo_descent_kernels COEVO_ISA_NAME(coevo_descent) = {adam_step, logistic_loss, pair_scores,
+                                                             pair_scores_backward};

@@ -18,6 +18,19 @@ double coevo_logistic_loss(const float *logits, size_t count, size_t positives, 
     return total / count;
 }
 
+void coevo_pair_scores(const float *rows, int width, const coevo_edge *pairs, size_t count,
+                       float *scores)
+{
+    COEVO_ISA_SELECT(coevo_descent)->pair_scores(rows, width, pairs, count, scores);
+}
+
+void coevo_pair_scores_backward(const float *rows, int width, const coevo_edge *pairs, size_t count,
+                                const float *score_gradient, float *gradient)
+{
+    COEVO_ISA_SELECT(coevo_descent)
+        ->pair_scores_backward(rows, width, pairs, count, score_gradient, gradient);
+}
+
 /* A whole number that orders as the score does. Adding 0 turns -0 into 0. */
 static uint32_t key_of(float score)
 {

@@ -4,6 +4,7 @@ static const coevo_recommender none = {.name = "none"};
 
 /* The first is the default. */
 static const coevo_recommender *const recommenders[] = {
+    &coevo_gat_recommender,
     &coevo_similarity_recommender,
     &coevo_random_recommender,
     &none,

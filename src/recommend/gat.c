@@ -1,0 +1,167 @@
+/* Ranks by the cosine of embeddings from a graph attention network (Eqs. 11 and 12). */
+#include "coevo/loss.h"
+#include "gat_cost.h"
+#include "gat_cycle.h"
+#include "ranker.h"
+#include "recommenders.h"
+
+#include <math.h>
+#include <string.h>
+
+typedef struct {
+    coevo_task *task;
+    const coevo_recommender_settings *settings;
+    coevo_ranker *ranker;
+    coevo_gat_scaling scaling;
+    coevo_gat gat;
+    int *columns; /* [gat_hidden]: those of an output row that are not padding */
+
+    /* What the last cycle left. */
+    float *user_hidden;                 /* [user][first.width], for their new items to hear */
+    coevo_ids items;                    /* those that were active */
+    COEVO_ARRAY(float) item_embeddings; /* [items.count][gat_hidden] */
+} recommender;
+
+static void normalise(const recommender *self, const coevo_view *view, const float *outputs,
+                      size_t row, float *embedding)
+{
+    const float *output = outputs + row * self->gat.second.width;
+    float square;
+    coevo_pair_scores(output, self->gat.second.width, &(coevo_edge){0, 0}, 1, &square);
+    coevo_gat_require_finite(self->task, view, square);
+    float factor = square > 0 ? 1 / sqrtf(square) : 0;
+    for (int i = 0; i < self->settings->gat_hidden; i++)
+        embedding[i] = output[self->columns[i]] * factor;
+}
+
+/* Embeds the users and the active items on the cycle's graph. */
+static void embed_graph(recommender *self, const coevo_gat_cycle *cycle)
+{
+    const coevo_view *view = cycle->view;
+    size_t users = view->user_count, items = view->active_count;
+    size_t width = self->gat.first.width, size = self->settings->gat_hidden;
+    int32_t *rows = COEVO_SCRATCH(self->task, int32_t, users + items);
+    for (size_t user = 0; user < users; user++)
+        rows[user] = user;
+    self->items.count = 0;
+    for (size_t i = 0; i < items; i++) {
+        rows[users + i] = coevo_examples_node(&cycle->examples, view->active[i]);
+        COEVO_PUSH(self->task, self->items, view->active[i]);
+    }
+    coevo_gat_reach reach =
+        coevo_gat_reach_of(self->task, &self->gat, &cycle->graph, rows, users + items);
+    float *hidden = coevo_gat_hidden(self->task, &self->gat, &reach);
+    for (size_t user = 0; user < users; user++)
+        memcpy(self->user_hidden + user * width, hidden + rows[user] * width,
+               width * sizeof(float));
+
+    const float *outputs = coevo_gat_output(self->task, &self->gat, &reach, hidden);
+    float *user_embeddings = coevo_ranker_reset(self->ranker);
+    for (size_t user = 0; user < users; user++)
+        normalise(self, view, outputs, rows[user], user_embeddings + user * size);
+    COEVO_RESERVE(self->task, self->item_embeddings, items * size);
+    for (size_t i = 0; i < items; i++)
+        normalise(self, view, outputs, rows[users + i], self->item_embeddings.at + i * size);
+}
+
+/* Node i is item i, which hears itself and node count + i, its author, who hears nobody. */
+static coevo_gat_reach items_with_authors(const recommender *self, const coevo_view *view,
+                                          const int32_t *items, int32_t count)
+{
+    size_t stride = view->stride;
+    coevo_gat_reach reach = {.output_count = count,
+                             .hidden_count = 2 * count,
+                             .node_count = 2 * count,
+                             .heard = {2 * count, COEVO_SCRATCH(self->task, int32_t, 2 * count + 1),
+                                       COEVO_SCRATCH(self->task, int32_t, 2 * count)},
+                             .features = COEVO_SCRATCH(self->task, float, 2 * stride * count)};
+    for (int32_t node = 0; node <= 2 * count; node++)
+        reach.heard.offsets[node] = 2 * (node < count ? node : count);
+    for (int32_t i = 0; i < count; i++) {
+        reach.heard.targets[2 * i] = i;
+        reach.heard.targets[2 * i + 1] = count + i;
+        coevo_gat_scale(&self->scaling, view, view->topics + items[i] * stride,
+                        reach.features + i * stride);
+        coevo_gat_scale(&self->scaling, view,
+                        view->preferences + view->items[items[i]].author * stride,
+                        reach.features + (count + i) * stride);
+    }
+    return reach;
+}
+
+/* An item posted since the cycle hears its author as the cycle left them, and changes no one. */
+static void embed_new_items(const recommender *self, const coevo_view *view, const int32_t *items,
+                            int32_t count, float *embeddings)
+{
+    size_t width = self->gat.first.width;
+    coevo_mark mark = coevo_scratch_mark(self->task);
+    coevo_gat_reach reach = items_with_authors(self, view, items, count);
+    float *hidden = coevo_gat_hidden(self->task, &self->gat, &reach);
+    for (int32_t i = 0; i < count; i++)
+        memcpy(hidden + (count + i) * width,
+               self->user_hidden + view->items[items[i]].author * width, width * sizeof(float));
+    const float *outputs = coevo_gat_output(self->task, &self->gat, &reach, hidden);
+    for (size_t i = 0; i < (size_t)count; i++)
+        normalise(self, view, outputs, i, embeddings + i * self->settings->gat_hidden);
+    coevo_scratch_release(self->task, mark);
+}
+
+static void embed_items(void *state, const coevo_view *view, const int32_t *items, int32_t count,
+                        float *embeddings)
+{
+    const recommender *self = state;
+    size_t size = self->settings->gat_hidden;
+    int32_t done = 0;
+    for (size_t i = 0; i < self->items.count && done < count; i++)
+        if (self->items.at[i] == items[done])
+            memcpy(embeddings + size * done++, self->item_embeddings.at + size * i,
+                   size * sizeof(float));
+    embed_new_items(self, view, items + done, count - done, embeddings + size * done);
+}
+
+static void *create(coevo_task *task, const coevo_recommender_settings *settings,
+                    const coevo_view *view)
+{
+    recommender *self = COEVO_NEW(task, recommender, 1);
+    coevo_heads heads = {settings->gat_heads, settings->gat_hidden / settings->gat_heads};
+    coevo_random random = coevo_random_at(view->seed, COEVO_GAT_WEIGHTS, 0, 0, 0);
+    self->task = task;
+    self->settings = settings;
+    self->ranker = coevo_ranker_create(task, view, settings->gat_hidden, embed_items, self);
+    self->scaling = coevo_gat_scaling_of(task, view);
+    self->gat = coevo_gat_create(task, view->topic_count, heads, heads, &random);
+    self->user_hidden = COEVO_NEW(task, float, (size_t)view->user_count * self->gat.first.width);
+    self->columns = COEVO_NEW(task, int, settings->gat_hidden);
+    for (int i = 0; i < settings->gat_hidden; i++)
+        self->columns[i] = coevo_gat_column(&self->gat.second, i);
+    return self;
+}
+
+static void train(void *state, const coevo_view *view, coevo_training *report)
+{
+    recommender *self = state;
+    coevo_mark mark = coevo_scratch_mark(self->task);
+    coevo_gat_cycle cycle =
+        coevo_gat_cycle_start(self->task, self->settings, view, &self->scaling, &self->gat);
+    coevo_gat_cycle_train(&cycle, report);
+    embed_graph(self, &cycle);
+    coevo_scratch_release(self->task, mark);
+}
+
+static void rank(void *state, const coevo_view *view, coevo_ranking *ranking)
+{
+    coevo_ranker_rank(((recommender *)state)->ranker, view, ranking);
+}
+
+static float score(void *state, const coevo_view *view, int32_t user, int32_t item)
+{
+    (void)view;
+    return coevo_ranker_score(((recommender *)state)->ranker, user, item);
+}
+
+const coevo_recommender coevo_gat_recommender = {.name = "gat",
+                                                 .create = create,
+                                                 .train = train,
+                                                 .rank = rank,
+                                                 .score = score,
+                                                 .estimate = coevo_gat_estimate};
