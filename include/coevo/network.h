@@ -23,6 +23,9 @@ coevo_status coevo_network_check(const coevo_input *input, coevo_error *error);
 /* For an input that passed the check. */
 coevo_network coevo_network_of(const coevo_input *input);
 
+/* On the scratch stack. */
+coevo_graph coevo_network_follows(coevo_task *task, const coevo_network *network);
+
 /* The ties among the accounts that are not remote, which are numbered from 0 in their old order.
  * On the scratch stack. */
 coevo_graph coevo_network_local(coevo_task *task, const coevo_graph *follows,

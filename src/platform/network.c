@@ -87,6 +87,12 @@ coevo_status coevo_network_check(const coevo_input *input, coevo_error *error)
                  : COEVO_OK;
 }
 
+coevo_graph coevo_network_follows(coevo_task *task, const coevo_network *network)
+{
+    return coevo_graph_from_edges(task, network->user_count, network->user_count, network->ties,
+                                  network->tie_count);
+}
+
 coevo_graph coevo_network_local(coevo_task *task, const coevo_graph *follows, const int32_t *remote)
 {
     int32_t *number = COEVO_SCRATCH(task, int32_t, follows->node_count), count = 0, ties = 0;

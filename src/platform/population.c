@@ -43,8 +43,7 @@ static void adopt_network(coevo_platform *platform, const coevo_network *network
 {
     coevo_task *task = platform->task;
     int32_t users = platform->user_count;
-    coevo_graph follows =
-        coevo_graph_from_edges(task, users, users, network->ties, network->tie_count);
+    coevo_graph follows = coevo_network_follows(task, network);
     coevo_platform_set_follows(platform, &follows);
 
     coevo_graph followers = coevo_graph_reverse(task, &follows, users);

@@ -62,7 +62,7 @@ platform_result platform_run(coevo_task *task, const coevo_platform_settings *se
     tie_collector collector = {.task = task};
     coevo_run run = {.settings = settings,
                      .seed = seed,
-                     .series = COEVO_NEW(task, float, METRIC_COUNT * estimate.step_count),
+                     .series = COEVO_NEW(task, float, METRIC_COUNT *estimate.step_count),
                      .step_count = estimate.step_count,
                      .sink = &(coevo_sink){wants_ties, take_tie, &collector}};
     if (coevo_model_simulate(model, &run, NULL, &error) != COEVO_OK)

@@ -28,7 +28,7 @@ START_TEST(a_stream_is_random123_at_its_address)
     coevo_random random = coevo_random_at(7, 11, 13, 17, 19);
     for (uint32_t block = 0; block < 100; block++) {
         philox4x32_ctr_t expected =
-            philox4x32((philox4x32_ctr_t){{block, 13, 17, 19}}, (philox4x32_key_t){{7, 11}});
+            philox4x32_R(10, (philox4x32_ctr_t){{block, 13, 17, 19}}, (philox4x32_key_t){{7, 11}});
         for (int word = 0; word < 4; word++)
             ck_assert_uint_eq(coevo_random_bits(&random), expected.v[word]);
     }
@@ -79,7 +79,8 @@ START_TEST(dirichlet_shares_have_the_right_spread)
         for (int share = 0; share < 4; share++)
             squares += shares[share] * shares[share];
     }
-    ck_assert_double_eq_tol(10 * squares / DRAWS, (concentration + 1) / (4 * concentration + 1), 0.005);
+    ck_assert_double_eq_tol(10 * squares / DRAWS, (concentration + 1) / (4 * concentration + 1),
+                            0.005);
 }
 END_TEST
 

@@ -105,7 +105,8 @@ TASK_TEST(louvain_is_as_good_as_igraphs)
         igraph_t graph = oracle_graph(&follows), links = oracle_links(&graph);
         for (int i = 0; i < TRIES; i++)
             shortfall += oracle_louvain(&links).modularity / TRIES / GRAPHS;
-        shortfall -= coevo_structure_measure(task, &follows, COEVO_STRUCTURE_EXACT).modularity / GRAPHS;
+        shortfall -=
+            coevo_structure_measure(task, &follows, COEVO_STRUCTURE_EXACT).modularity / GRAPHS;
         igraph_destroy(&links);
         igraph_destroy(&graph);
     }
