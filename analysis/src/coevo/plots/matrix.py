@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 from matplotlib.axes import Axes
-from matplotlib.colors import to_rgb
 
 from coevo import stats
 from coevo.design import checked, parameters
@@ -47,7 +46,7 @@ def draw_matrix(
     _label_axes(ax, frame)
     if max(values.shape) <= _MOST_ANNOTATED:
         for (row, column), value in np.ndenumerate(values):
-            shade = to_rgb(image.cmap(image.norm(value))) if np.isfinite(value) else (1, 1, 1)
+            shade = image.to_rgba(value)[:3] if np.isfinite(value) else (1, 1, 1)
             ink = "black" if np.dot(shade, (0.3, 0.59, 0.11)) > 0.5 else "white"
             text = show_number(round(value, 2) + 0 if limit == 1 else value)
             ax.text(column, row, text, ha="center", va="center", color=ink, fontsize=8)

@@ -42,7 +42,7 @@ def number_rows(frame: pd.DataFrame) -> tuple[Indices, pd.DataFrame]:
     """Each row's place among the distinct rows, and those in order."""
     if not len(frame.columns):
         return np.zeros(len(frame), np.intp), pd.DataFrame(index=pd.RangeIndex(1))
-    places = frame.groupby(list(frame.columns)).ngroup().to_numpy(np.intp)
+    places = np.asarray(frame.groupby(list(frame.columns)).ngroup(), np.intp)
     return places, frame.iloc[np.unique(places, return_index=True)[1]].reset_index(drop=True)
 
 
