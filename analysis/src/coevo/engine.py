@@ -2,7 +2,7 @@
 
 import os
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -23,6 +23,7 @@ def run(
     output: PathLike,
     *,
     ranks: int | None = None,
+    launcher: Sequence[str] = (),
     seeds: int | None = None,
     overrides: Mapping[str, Any] | None = None,
     progress: bool = True,
@@ -30,10 +31,13 @@ def run(
     """Run whatever part of `sweep` is not yet in the file `output`, and open that file.
 
     `sweep` is the path of a sweep file, or the same content as a dict, in which paths are relative
-    to the working directory. `ranks` defaults to the cores that this process may use. `seeds` and
-    `overrides` are the command's `--seeds` and `--set`. An interrupted call loses no finished run.
+    to the working directory. `ranks` defaults to the cores that this process may use; a `launcher`
+    such as `["srun"]` starts the ranks instead. `seeds` and `overrides` are the command's `--seeds`
+    and `--set`. An interrupted call loses no finished run.
     """
-    options = ["--quiet", "-o", output, "-j", _usable_cores() if ranks is None else ranks]
+    options: list[object] = ["--quiet", "-o", output]
+    if not launcher:
+        options += ["-j", _usable_cores() if ranks is None else ranks]
     if seeds is not None:
         options += ["--seeds", seeds]
     for name, value in (overrides or {}).items():
@@ -44,7 +48,7 @@ def run(
             if progress and Path(output).exists():
                 _advance(bar, output)
 
-        call("run", path, *options, watch=show_progress)
+        call("run", path, *options, launcher=launcher, watch=show_progress)
         show_progress()
     return results.open(output)
 
@@ -72,19 +76,19 @@ def _as_file(sweep: Mapping[str, Any] | PathLike) -> Iterator[PathLike]:
         return
     # The program finds a sweep's input files from the folder that the sweep is in.
     with tempfile.NamedTemporaryFile("wb", dir=".", prefix=".sweep-", suffix=".yaml") as file:
-        yaml.safe_dump(_plain(sweep), file, sort_keys=False, allow_unicode=True, encoding="utf-8")
+        yaml.safe_dump(plain(sweep), file, sort_keys=False, allow_unicode=True, encoding="utf-8")
         file.flush()
         yield file.name
 
 
-def _plain(value: Any) -> Any:
+def plain(value: Any) -> Any:
     """The same value in the types that YAML has: NumPy arrays and ranges become lists."""
     if isinstance(value, Mapping):
-        return {str(key): _plain(each) for key, each in value.items()}
+        return {str(key): plain(each) for key, each in value.items()}
     if isinstance(value, os.PathLike):
         return os.fspath(value)
     if hasattr(value, "tolist"):
         return value.tolist()
     if isinstance(value, list | tuple | range):
-        return [_plain(each) for each in value]
+        return [plain(each) for each in value]
     return value

@@ -3,7 +3,7 @@
 import os
 import shutil
 import subprocess
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from coevo.errors import CoevoError, InputError, StoppedError
@@ -29,12 +29,14 @@ def find_program() -> str:
     )
 
 
-def call(*arguments: object, watch: Callable[[], None] = lambda: None) -> str:
+def call(
+    *arguments: object, launcher: Sequence[str] = (), watch: Callable[[], None] = lambda: None
+) -> str:
     """Run `coevo ARGUMENTS`, calling `watch` a few times a second, and return what it printed.
 
     If it fails, raises the error that goes with its exit status, with its own message.
     """
-    words = [find_program(), *map(str, arguments)]
+    words = [*launcher, find_program(), *map(str, arguments)]
     pipe = subprocess.PIPE
     with subprocess.Popen(
         words, stdin=subprocess.DEVNULL, stdout=pipe, stderr=pipe, text=True, errors="replace"
