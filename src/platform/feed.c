@@ -16,6 +16,7 @@ typedef struct {
     timeline_entry *timeline;
     int32_t timeline_count;
     const int32_t *ranked, *ranked_end;
+    double least_appeal;     /* at similarity 0; a draw below it need not look at the item */
     double *running_weights; /* [active item] */
 } feed;
 
@@ -54,6 +55,13 @@ static void bring(feed *current, int32_t item, int32_t via)
         *place = current->timeline_count++;
         current->timeline[*place] = (timeline_entry){item, via};
     }
+}
+
+static void fetch_ahead(const feed *current, int32_t user)
+{
+    const coevo_ids *barred = &current->platform->barred[user];
+    for (size_t i = 0; i < barred->count; i += 16)
+        __builtin_prefetch(barred->at + i);
 }
 
 static void open_feed(feed *current, int32_t user)
@@ -131,7 +139,8 @@ static int32_t explore(feed *current, coevo_random *random)
     for (int attempt = 0; attempt < MOST_REJECTIONS; attempt++) {
         int32_t item = active->at[coevo_random_below(random, active->count)];
         double luck = coevo_random_uniform(random);
-        if (!is_barred(current, item) && luck < exp(log_appeal(current, item)))
+        if (!is_barred(current, item) &&
+            (luck < current->least_appeal || luck < exp(log_appeal(current, item))))
             return item;
     }
     return explore_by_weighing_all(current, random);
@@ -146,7 +155,7 @@ static impression fill_slot(feed *current, int slot)
     bool recommends = coevo_random_uniform(&random) < settings->recommended_share;
     bool explores = coevo_random_uniform(&random) < settings->explore_share;
 
-    impression view = {.user = current->user, .via = NOBODY};
+    impression view = {.user = current->user, .via = NOBODY, .slot = (int16_t)slot};
     if (recommends && current->ranked) {
         view.source = SOURCE_RECOMMENDER;
         view.item = take_recommended(current);
@@ -191,6 +200,7 @@ void coevo_platform_serve_feeds(coevo_platform *platform)
         .platform = platform,
         .last_shares = gather_last_shares(platform),
         .timeline = COEVO_SCRATCH(platform->task, timeline_entry, platform->active.count),
+        .least_appeal = exp(-platform->r_explore),
         .running_weights = COEVO_SCRATCH(platform->task, double, platform->active.count),
     };
     platform->impressions.count = 0;
@@ -198,6 +208,8 @@ void coevo_platform_serve_feeds(coevo_platform *platform)
         if (!reads_feed(platform, user))
             continue;
         coevo_task_poll(platform->task);
+        if (user + FETCH_AHEAD < platform->user_count)
+            fetch_ahead(&current, user + FETCH_AHEAD);
         open_feed(&current, user);
         for (int slot = 0; slot < settings->feed_size; slot++) {
             impression view = fill_slot(&current, slot);
@@ -205,7 +217,7 @@ void coevo_platform_serve_feeds(coevo_platform *platform)
                 continue;
             platform->marks.at[view.item].barred_for = user;
             COEVO_PUSH(platform->task, platform->barred[user], view.item);
-            coevo_platform_react(platform, view, slot);
+            COEVO_PUSH(platform->task, platform->impressions, view);
         }
     }
 }

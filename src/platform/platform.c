@@ -19,6 +19,7 @@ static void advance(coevo_platform *platform)
     coevo_platform_publish_posts(platform);
     coevo_platform_recommend(platform);
     coevo_platform_serve_feeds(platform);
+    coevo_platform_react(platform);
     coevo_platform_report_views(platform);
     coevo_platform_measure_recommender(platform); /* while what it ranked is still there */
     coevo_platform_apply_tie_changes(platform);

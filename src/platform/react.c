@@ -50,27 +50,48 @@ static void remember(coevo_platform *platform, const impression *view)
         COEVO_PUSH(task, platform->interactions,
                    (coevo_interaction){platform->step, view->user, view->item});
     }
-    COEVO_PUSH(task, platform->impressions, *view);
 }
 
-void coevo_platform_react(coevo_platform *platform, impression view, int slot)
+static void react(coevo_platform *platform, impression *view)
 {
     const coevo_platform_settings *settings = platform->settings;
-    platform_user *user = &platform->users[view.user];
-    coevo_random random = draw(platform, DRAW_REACTION, view.user, slot);
+    platform_user *user = &platform->users[view->user];
+    coevo_random random = draw(platform, DRAW_REACTION, view->user, view->slot);
 
-    view.similarity = similarity_to(platform, view.user, topics_of(platform, view.item));
-    double change = satisfaction_change(settings, user->enthusiast, view.similarity,
+    view->similarity = similarity_to(platform, view->user, topics_of(platform, view->item));
+    double change = satisfaction_change(settings, user->enthusiast, view->similarity,
                                         coevo_random_uniform(&random));
     double raised = user->satisfaction + change;
     user->satisfaction = raised < 0 ? 0 : raised > 1 ? 1 : raised; /* Eq. 5 */
-    view.satisfaction_change = (float)change;
+    view->satisfaction_change = (float)change;
 
     double urge =
         sigmoid(settings->share_steepness * (change - settings->share_threshold)); /* Eq. 9 */
-    view.shared = coevo_random_uniform(&random) < urge;
-    view.liked = coevo_random_uniform(&random) < settings->like_scale * urge;
+    view->shared = coevo_random_uniform(&random) < urge;
+    view->liked = coevo_random_uniform(&random) < settings->like_scale * urge;
 
-    reconsider_ties(platform, &view, coevo_random_uniform(&random));
-    remember(platform, &view);
+    reconsider_ties(platform, view, coevo_random_uniform(&random));
+    remember(platform, view);
+}
+
+static void fetch_ahead(const coevo_platform *platform, const impression *view)
+{
+    const coevo_ids *history = &platform->users[view->user].history;
+    if (history->count > 0)
+        __builtin_prefetch(history->at + history->count);
+    __builtin_prefetch(&platform->items.at[view->item]);
+    __builtin_prefetch(&platform->records.at[view->item]);
+    for (int topic = 0; topic < platform->stride; topic += 16)
+        __builtin_prefetch(topics_of(platform, view->item) + topic);
+}
+
+void coevo_platform_react(coevo_platform *platform)
+{
+    for (size_t i = 0, count = platform->impressions.count; i < count; i++) {
+        if (i % 256 == 0)
+            coevo_task_poll(platform->task);
+        if (i + FETCH_AHEAD < count)
+            fetch_ahead(platform, &platform->impressions.at[i + FETCH_AHEAD]);
+        react(platform, &platform->impressions.at[i]);
+    }
 }

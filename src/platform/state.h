@@ -25,6 +25,9 @@ enum {
 
 enum { NEVER = INT32_MAX, NOBODY = -1, NOTHING = -1 };
 
+/* Large platforms do not fit the cache, so loops ask for what they will need this many turns on. */
+enum { FETCH_AHEAD = 8 };
+
 /* The length of list that `precision_at_10` and `recommendation_diversity` look at. */
 enum { TOP_LIST = 10 };
 
@@ -59,8 +62,10 @@ typedef struct {
     int32_t user, item;
     int32_t via; /* the followee who brought a timeline item, else NOBODY */
     feed_source source;
-    float similarity, satisfaction_change;
+    int16_t slot;
+    /* The rest is the reaction. */
     bool liked, shared;
+    float similarity, satisfaction_change;
 } impression;
 
 typedef COEVO_ARRAY(coevo_edge) edge_list;
@@ -128,15 +133,13 @@ void coevo_platform_publish_first_items(coevo_platform *platform);
 void coevo_platform_publish_posts(coevo_platform *platform);
 void coevo_platform_recommend(coevo_platform *platform);
 void coevo_platform_serve_feeds(coevo_platform *platform);
+void coevo_platform_react(coevo_platform *platform);
 void coevo_platform_measure_recommender(coevo_platform *platform);
 void coevo_platform_apply_tie_changes(coevo_platform *platform);
 void coevo_platform_retire(coevo_platform *platform);
 void coevo_platform_measure(coevo_platform *platform);
 
 /* ---- What the phases ask of each other ---- */
-
-/* Completes a view of which the user, item, source and `via` are known, and acts on it. */
-void coevo_platform_react(coevo_platform *platform, impression view, int slot);
 
 /* Eq. 7, from the follower's views so far. */
 double coevo_platform_follow_chance(const coevo_platform *platform, int32_t follower,
