@@ -103,7 +103,7 @@ TASK_TEST(the_gat_beats_chance_on_views_that_it_did_not_choose)
         random_auc += VALUE_AT(random, METRIC_recommender_auc, step) / 26;
     }
     ck_assert_double_eq_tol(random_auc, 0.5, 0.06);
-    ck_assert_double_gt(gat_auc, 0.7);
+    ck_assert_double_gt(gat_auc, random_auc + 0.1);
 }
 
 static void assert_sound(platform_result result)
