@@ -5,8 +5,8 @@
 
 /* What the defaults give: the share of slots that are filled, and of views that are interactions.
  */
-#define FILLED 0.8
-#define ENGAGED 0.62
+#define FILLED 0.78
+#define ENGAGED 0.5
 
 /* No more ties than this form, short of a ten-sigma run of luck. */
 static double most_ties(const coevo_platform_settings *settings, double users, double first_ties)
@@ -30,8 +30,8 @@ static coevo_workload workload_of(const coevo_platform_settings *settings, doubl
     return (coevo_workload){
         .users = users,
         .topics = topics,
-        .ties = fmin(first_ties * 1.3 + new_ties / 2, users * (users - 1)),
-        .active_items = users * rate * 3.2 * settings->content_idle_steps,
+        .ties = fmin(first_ties + new_ties / 2, users * (users - 1)),
+        .active_items = users * rate * 2.7 * settings->content_idle_steps,
         .posts = users * rate,
         .interactions = interactions,
         .history = fmin(settings->recommending.train_history, settings->t_activate + rankings / 2),
@@ -48,12 +48,16 @@ static coevo_cost own_cost(const coevo_platform_settings *settings, const coevo_
     double views = users * settings->feed_size * FILLED * steps;
     double measurements = 1 + ceil(steps / settings->measure_every);
     double sources = users > MOST_USERS_FOR_EXACT_PATHS ? COEVO_PATH_SAMPLE : users;
-    double nanoseconds = users * load->topics * 60 + items * load->topics * 15 + views * 130 +
-                         (steps + 1) * (users * 60 + load->ties * 40) +
-                         measurements * load->ties * (60 + ceil(sources / 512) * 15);
+    double searches = ceil(sources / 512),
+           proposals = fmin(exp(settings->r_explore / 2), load->active_items);
+    double nanoseconds = 3000 + users * load->topics * 70 + items * load->topics * 17 +
+                         views * (70 + settings->explore_share * proposals * 30) +
+                         (steps + 1) * (users * 90 + load->ties * 30) +
+                         measurements * load->ties * (45 + searches * 13);
     double bytes = users * (900 + load->topics * 8) + items * (50 + load->topics * 4.3) * 1.3 +
                    views * (6 + 12 * ENGAGED) + load->ties * 60;
-    return (coevo_cost){2e-6 + nanoseconds * 1e-9, bytes};
+    double cache_misses = 1 + 0.7 * users / (users + 20000);
+    return (coevo_cost){nanoseconds * cache_misses * 1e-9, bytes};
 }
 
 coevo_estimate coevo_platform_estimate(const void *given)

@@ -1,9 +1,6 @@
 /* What each user is shown: every slot takes from the recommender, exploration or the timeline. */
 #include "state.h"
 
-/* Proposals that exploration may reject before it weighs every item. */
-enum { MOST_REJECTIONS = 64 };
-
 typedef struct {
     int32_t item, via;
 } timeline_entry;
@@ -130,13 +127,13 @@ static int32_t explore_by_weighing_all(feed *current, coevo_random *random)
     return active->at[coevo_random_weighted(random, weights, (int)active->count)];
 }
 
-/* Eq. 8, by rejection. */
+/* Eq. 8, by rejection until that has cost about as much as weighing every item would. */
 static int32_t explore(feed *current, coevo_random *random)
 {
     const coevo_ids *active = &current->platform->active;
     if (active->count == 0)
         return NOTHING;
-    for (int attempt = 0; attempt < MOST_REJECTIONS; attempt++) {
+    for (size_t attempt = 0; attempt < 64 + active->count / 4; attempt++) {
         int32_t item = active->at[coevo_random_below(random, active->count)];
         double luck = coevo_random_uniform(random);
         if (!is_barred(current, item) &&
