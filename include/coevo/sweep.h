@@ -15,11 +15,13 @@
 
 /* Past any of these limits a sweep is refused. */
 enum {
-    COEVO_SWEEP_MAX_BYTES = 256 << 20,
+    COEVO_SWEEP_MAX_BYTES = 128 << 20,
     COEVO_SWEEP_MAX_DEPTH = 32,
-    COEVO_SWEEP_MAX_NODES = 16000000, /* keys and values, with aliases expanded */
+    COEVO_SWEEP_MAX_NODES = 10000000, /* keys and values, with aliases expanded */
     COEVO_SWEEP_MAX_RUNS = 2000000,   /* before `exclude` */
     COEVO_SWEEP_MAX_EXPERIMENTS = 10000,
+    COEVO_SWEEP_MAX_NAME = 200,        /* bytes in an experiment's name */
+    COEVO_SWEEP_MAX_EXCLUSIONS = 1000, /* in one experiment */
     COEVO_SWEEP_MAX_INPUTS = 1000,
 };
 

@@ -67,6 +67,16 @@ static coevo_status parse_choice(const coevo_parameter *parameter, const char *t
                       spelling.nearest);
 }
 
+/* 010 is eight in YAML 1.1, or the end of 1,010 in a list; 10.000 users are ten thousand in half
+ * the world. */
+static bool is_ambiguous(const char *text, bool whole)
+{
+    const char *point = strchr(text, '.');
+    if (text[0] == '0')
+        return text[1] >= '0' && text[1] <= '9';
+    return whole && point && strlen(point) == 4 && strspn(point + 1, "0123456789") == 3;
+}
+
 coevo_status coevo_parameter_parse(const coevo_parameter *parameter, const char *text,
                                    double *value, coevo_error *error)
 {
@@ -79,6 +89,11 @@ coevo_status coevo_parameter_parse(const coevo_parameter *parameter, const char 
                           parameter->name, text);
     }
     bool whole = parameter->type == COEVO_INTEGER;
+    if (is_ambiguous(text, whole))
+        return COEVO_FAIL(error, COEVO_BAD_INPUT,
+                          "%s: '%.80s' is ambiguous; write a number with no leading zeros and no "
+                          "marks between thousands",
+                          parameter->name, text);
     if (!coevo_number_parse(text, value) || (whole && *value != floor(*value)))
         return COEVO_FAIL(error, COEVO_BAD_INPUT, "%s must be a %snumber, not '%.80s'%s",
                           parameter->name, whole ? "whole " : "", text,
