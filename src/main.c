@@ -1,7 +1,9 @@
 #include "coevo/cli.h"
 #include "coevo/platform.h"
+#include "coevo/recognition.h"
 
 int main(int argc, char **argv)
 {
-    return coevo_main(argc, argv, (const coevo_model *[]){&coevo_platform_model, NULL});
+    const coevo_model *models[] = {&coevo_platform_model, &coevo_recognition_model, NULL};
+    return coevo_main(argc, argv, models);
 }

@@ -1,0 +1,17 @@
+# The truth x hypothesis matrix of Guidotti et al. (arXiv 2504.11000), a verdict on the corpus's real
+# pairs, and how small an effect that verdict could have seen. It uses a generated corpus unless it
+# is given one:  coevo run sweeps/recognition.yaml --set corpus=papers.h5 --set year=2012
+model: recognition
+experiments:
+  matrix:
+    seeds: 20
+    grid:
+      truth: [none, top_paper, top_paper_topic, lightgcn]
+  real:
+    seeds: 5
+    base: {truth: real}
+  power:
+    seeds: 5
+    grid:
+      truth: [top_paper, top_paper_topic, lightgcn]
+      exposure_scale: [0.125, 0.25, 0.5, 1]
