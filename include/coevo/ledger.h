@@ -66,6 +66,10 @@ int coevo_output_find(const coevo_output *outputs, size_t count, const char *nam
 /* The position of the row with this run number, or COEVO_NO_ROW. O(log rows). */
 uint32_t coevo_ledger_find(const coevo_ledger *ledger, int64_t number);
 
+/* Numbers the experiments in order of first row, and returns each configuration's. */
+const uint32_t *coevo_ledger_number_experiments(coevo_task *task, const coevo_ledger *ledger,
+                                                size_t *count);
+
 /* How many rows have this status. */
 size_t coevo_ledger_count(const coevo_ledger *ledger, coevo_standing status);
 

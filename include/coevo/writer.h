@@ -32,6 +32,9 @@ static inline size_t coevo_outcome_size(const coevo_model *model)
 /* Sets up the libraries. It must precede MPI_Init. */
 void coevo_writer_prepare(void);
 
+/* Removes what a killed sweep left beside the file. The caller holds the lock. */
+void coevo_writer_tidy(coevo_task *task, const char *path);
+
 /* Both are collective over MPI_COMM_WORLD. The model's outputs must be the first of the file's. */
 coevo_writer *coevo_writer_open(coevo_task *task, const char *path, const coevo_model *model);
 void coevo_writer_close(coevo_task *task, coevo_writer *writer);

@@ -2,8 +2,13 @@
 
 /* In the order in which help lists them. Each is `coevo_NAME_command`. */
 #define COMMANDS(X) \
+    X(run)          \
+    X(plan)         \
+    X(status)       \
+    X(replay)       \
     X(params)       \
     X(metrics)      \
+    X(measure)      \
     X(report)       \
     X(import)       \
     X(calibrate)    \

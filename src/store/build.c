@@ -158,8 +158,7 @@ void coevo_results_build(coevo_task *task, const char *path, const coevo_model *
                          const coevo_ledger *ledger, const coevo_results *old, const char *backup)
 {
     const char **draft = coevo_task_defer(task, sizeof *draft, remove_draft);
-    *draft = coevo_disk_beside(task, path, ".tmp");
-    unlink(*draft);
+    *draft = coevo_disk_beside(task, path, COEVO_DRAFT_SUFFIX);
     coevo_hdf *file = coevo_hdf_create(task, *draft, "results");
     coevo_layout_create(file, model, ledger);
     coevo_mark mark = coevo_scratch_mark(task);

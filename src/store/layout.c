@@ -88,7 +88,7 @@ static hid_t create_bare_axis(const coevo_hdf *file, const char *name, hsize_t l
 static hid_t create_variable(const coevo_hdf *file, const char *name, const char *description,
                              coevo_stored stored, const hid_t *axes)
 {
-    hsize_t lengths[3], of_axis[H5S_MAX_RANK];
+    hsize_t lengths[3] = {0}, of_axis[H5S_MAX_RANK];
     int rank = 0;
     for (; axes[rank]; rank++) {
         coevo_hdf_shape(file, axes[rank], of_axis);

@@ -5,6 +5,7 @@
 #include "coevo/results.h"
 #include "hdf.h"
 
+#define COEVO_DRAFT_SUFFIX ".tmp"
 #define COEVO_NETWORKS "saved_networks"
 #define COEVO_EDGES COEVO_NETWORKS "/edges"
 #define COEVO_INPUTS "saved_inputs"

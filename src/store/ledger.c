@@ -56,6 +56,28 @@ uint32_t coevo_ledger_find(const coevo_ledger *ledger, int64_t number)
     return row ? (uint32_t)(row - ledger->rows) : COEVO_NO_ROW;
 }
 
+const uint32_t *coevo_ledger_number_experiments(coevo_task *task, const coevo_ledger *ledger,
+                                                size_t *count)
+{
+    uint32_t *numbers = COEVO_NEW(task, uint32_t, ledger->config_count);
+    COEVO_ARRAY(const char *) names = {0};
+    /* The search starts at the last one found, since an experiment's rows mostly lie together. */
+    size_t at = 0;
+    for (size_t i = 0; i < ledger->config_count; i++) {
+        const char *name = ledger->configs[i].experiment;
+        size_t tried = 0;
+        for (; tried < names.count && strcmp(names.at[at], name) != 0; tried++)
+            at = (at + 1) % names.count;
+        if (tried == names.count) {
+            at = names.count;
+            COEVO_PUSH(task, names, name);
+        }
+        numbers[i] = (uint32_t)at;
+    }
+    *count = names.count;
+    return numbers;
+}
+
 size_t coevo_ledger_count(const coevo_ledger *ledger, coevo_standing status)
 {
     size_t count = 0;

@@ -1,7 +1,9 @@
 #include "coevo/writer.h"
 
+#include "coevo/disk.h"
 #include "layout.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <math.h>
@@ -20,9 +22,32 @@ struct coevo_writer {
 void coevo_writer_prepare(void)
 {
     coevo_hdf_start();
-    /* HDF5 uses no shared file pointer. Open MPI's ways of keeping one leave semaphores and files
-     * behind at a kill, and a stale semaphore hangs the next sweep. */
-    setenv("OMPI_MCA_sharedfp", "^sm,lockedfile,individual", 0);
+    /* Open MPI's first choice for the shared file pointer, which HDF5 never uses, leaves a
+     * semaphore behind at a kill, and that hangs the next sweep. */
+    setenv("OMPI_MCA_sharedfp", "^sm", 0);
+}
+
+/* Open MPI's second choice leaves FILE-JOB-PROCESS.lock and FILE.locktest.RANK. */
+static bool is_litter(const char *suffix)
+{
+    static const char test[] = ".locktest.", digits[] = "0123456789-";
+    if (strncmp(suffix, test, strlen(test)) == 0)
+        return suffix[strlen(test) + strspn(suffix + strlen(test), digits)] == '\0';
+    return suffix[0] == '-' && strchr(suffix + 1, '-') &&
+           strcmp(suffix + strspn(suffix, digits), ".lock") == 0;
+}
+
+void coevo_writer_tidy(coevo_task *task, const char *path)
+{
+    const char *name = basename(path);
+    DIR *folder = opendir(coevo_disk_folder_of(task, path));
+    for (const struct dirent *entry; folder && (entry = readdir(folder));)
+        if (strncmp(entry->d_name, name, strlen(name)) == 0 &&
+            is_litter(entry->d_name + strlen(name)))
+            unlinkat(dirfd(folder), entry->d_name, 0);
+    if (folder)
+        closedir(folder);
+    unlink(coevo_disk_beside(task, path, COEVO_DRAFT_SUFFIX));
 }
 
 static const coevo_hdf *file_in(coevo_task *task, coevo_writer *writer)

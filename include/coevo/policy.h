@@ -1,0 +1,48 @@
+/* Which runs a worker gets next. The policy knows no clock and no MPI, so a simulation can drive
+ * it.
+ *
+ * The longest runs go first, so that the sweep does not end waiting for one. Short runs go in
+ * batches of about a quarter of a second, in their original order, so that a batch is one message
+ * and one write. Batches shrink towards the end. Expected times are scaled by how long the runs so
+ * far really took. Setting up is O(n log n), and handing out is O(1) a run. */
+#ifndef COEVO_POLICY_H
+#define COEVO_POLICY_H
+
+#include "coevo/task.h"
+
+#include <stdint.h>
+
+/* A worker hands back what it has not started after this long, in case the estimates were wrong. */
+#define COEVO_BATCH_PATIENCE 1.0
+
+typedef struct {
+    uint32_t id;
+    float seconds; /* expected */
+    bool suspect;  /* a run like it has crashed, so it waits until all others have had their turn */
+} coevo_ticket;
+
+typedef struct {
+    const coevo_ticket *tickets;
+    size_t count;
+} coevo_span;
+
+typedef struct {
+    coevo_task *task;
+    COEVO_ARRAY(coevo_span) waiting; /* a stack, whose top goes out first */
+    size_t workers, largest_batch;
+    double unassigned;         /* expected seconds of the runs that are waiting */
+    double expected, measured; /* seconds of the runs that have finished */
+} coevo_policy;
+
+/* Sorts and borrows the tickets. */
+coevo_policy coevo_policy_start(coevo_task *task, coevo_ticket *tickets, size_t count,
+                                size_t workers, size_t largest_batch);
+
+/* The next batch, which is empty if there is none. Runs that would not end within `seconds_left`
+ * are passed over for good. */
+coevo_span coevo_policy_next(coevo_policy *policy, double seconds_left);
+
+/* The first `finished` runs of a batch took `seconds` in all, and the rest wait again. */
+void coevo_policy_report(coevo_policy *policy, coevo_span batch, size_t finished, double seconds);
+
+#endif
