@@ -26,25 +26,30 @@ def build_network(rows: pd.DataFrame, users: pd.DataFrame, notes: Notes) -> Netw
     loners, rows = pd.Index(rows["follower"][to_self]).unique(), rows[~to_self]
     if rows.empty:
         raise InputError("no tie joins two different users")
-    ends = pd.Index(pd.concat([rows["follower"], rows["followee"]]))
-    named = ends.unique()
+    ends, named = pd.concat([rows["follower"], rows["followee"]]).factorize()
     ids = named.append(users.index.difference(named).astype(named.dtype)).sort_values()
     ids = ids[np.argsort(ids.str.len(), kind="stable")]  # 9 before 10
     notes.tally("dropped", int(to_self.sum()), "self-ties")
-    notes.name("dropped", "users who are named only in self-ties", loners[~loners.isin(ids)])
+    notes.name("dropped", "users who are named only in self-ties", loners.difference(ids))
     _check_listed(users.index, named, notes)
     alike = ids[ids.str.normalize("NFKC").str.lower().str.rstrip(".").duplicated(keep=False)]
     notes.name("kept apart", "ids that differ only in case, width or a full stop", alike)
 
-    first, second = ids.get_indexer(ends).astype(np.int64).reshape(2, -1)
-    codes = pd.unique(first * len(ids) + second)
+    first, second = ids.get_indexer(named)[ends].astype(np.int64).reshape(2, -1)
+    codes = _distinct(first * len(ids) + second)
     notes.tally("dropped", len(rows) - len(codes), "repeated ties")
     back = (second * len(ids) + first)[rows["mutual"].to_numpy()]
-    both_ways = pd.unique(np.concatenate([codes, back]))
+    both_ways = _distinct(np.concatenate([codes, back]))
     notes.tally("added", len(both_ways) - len(codes), "ties back along undirected edges")
     users = users.reindex(ids)
     users["remote"] = users["remote"].eq(True) if "remote" in users else False
-    return Network(users, np.column_stack(np.divmod(np.sort(both_ways), len(ids))))
+    return Network(users, np.column_stack(np.divmod(both_ways, len(ids))))
+
+
+def _distinct(codes: NDArray[Any]) -> NDArray[Any]:
+    """As np.unique, which is many times slower on millions of distinct values."""
+    ordered = np.sort(codes)
+    return np.asarray(ordered[np.diff(ordered, prepend=-1) != 0])
 
 
 def _check_listed(listed: "pd.Index[str]", named: "pd.Index[str]", notes: Notes) -> None:

@@ -15,7 +15,7 @@ class Notes(list[str]):
             self.append(f"{verb} {what}: {amount:,}")
 
     def name(self, verb: str, what: str, examples: "Sequence[object] | pd.Index[Any]") -> None:
-        """Note what was done to some things, and name the first few so that the user can look at them."""
+        """Note what was done to some things, and name the first few for the user to look at."""
         if len(examples):
             named = ", ".join(map(str, examples[:3])) + (", ..." if len(examples) > 3 else "")
             self.append(f"{verb} {what}: {len(examples):,} ({named})")

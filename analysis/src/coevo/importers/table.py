@@ -256,7 +256,7 @@ def _parse(path: Path, text: str, delimiter: str, start: int, width: int) -> pd.
     try:
         # The added first row sets the width: pandas would take a longer one as having an index.
         cells = pd.read_csv(
-            io.StringIO(delimiter.join(['""'] * width) + "\n" + text),
+            io.BytesIO((delimiter.join(['""'] * width) + "\n" + text).encode()),
             sep=r"\s+" if delimiter == " " else delimiter,
             header=None,
             skiprows=range(1, start),
