@@ -21,6 +21,11 @@ def show_setting(setting: Mapping[Any, Any]) -> str:
     return ", ".join(f"{name} = {show_level(level)}" for name, level in setting.items())
 
 
+def show_change(parameter: str, first: Any, second: Any) -> str:
+    """A comparison, such as `t_activate 10 → 40`."""
+    return f"{parameter} {show_level(first)} → {show_level(second)}"
+
+
 def show_names(names: Iterable[str]) -> str:
     """`a`, `a and b`, or `a, b and c`."""
     *most, last = names

@@ -85,3 +85,13 @@ def heatmap(
     style.title(ax, ds, metric)
     ax.set(xlabel=style.caption(ds, columns, 50), ylabel=style.caption(ds, rows, 36))
     return ax
+
+
+def correlation_matrix(correlations: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
+    """A table from `stats.correlations`, which must be of one configuration or pooled."""
+    style.require_only(correlations, [])
+    names = list(dict.fromkeys([*correlations["metric"], *correlations["other"]]))
+    upper = correlations.pivot(index="metric", columns="other", values="r")
+    square = upper.combine_first(upper.T).reindex(index=names, columns=names)
+    square = square.rename_axis(index=None, columns=None)
+    return draw_matrix(square, ax=ax, label="Pearson’s r", diverging=True, limit=1)

@@ -9,6 +9,7 @@ import pandas as pd
 import xarray as xr
 from matplotlib.axes import Axes
 from matplotlib.colors import to_hex
+from numpy.typing import ArrayLike
 
 from coevo.errors import InputError
 from coevo.text import show_names
@@ -16,6 +17,7 @@ from coevo.text import show_names
 # Okabe and Ito's palette, which stays distinct under the common kinds of colour blindness.
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")
 GREY = "#666666"
+FAINT = "#e6e6e6"
 SEQUENTIAL = "viridis"
 DIVERGING = "RdBu_r"
 
@@ -33,7 +35,7 @@ def axes(ax: Axes | None = None, width: float = 6.0, height: float = 3.8) -> Axe
     if ax is None:
         _, ax = plt.subplots(figsize=(width, height), layout="constrained")
     ax.spines[["top", "right"]].set_visible(False)
-    ax.grid(color="#e6e6e6", linewidth=0.6)
+    ax.grid(color=FAINT, linewidth=0.6)
     ax.set_axisbelow(True)
     ax.tick_params(labelsize=9)
     return ax
@@ -46,8 +48,12 @@ def literal(text: object, width: int = 60) -> str:
 
 def title(ax: Axes, ds: xr.Dataset, name: str) -> None:
     """Head the axes with the file's description of a metric, wrapped to their width."""
-    inches = ax.get_position().width * ax.figure.bbox.width / ax.figure.dpi
-    ax.set_title(describe(ds, name, int(inches * 12)), loc="left", fontsize=10)
+    ax.set_title(describe(ds, name, characters(ax)), loc="left", fontsize=10)
+
+
+def characters(ax: Axes) -> int:
+    """About how many characters of a label fit across the axes."""
+    return int(12 * ax.get_position().width * ax.figure.bbox.width / ax.figure.dpi)
 
 
 def describe(ds: xr.Dataset, name: str, width: int = 60) -> str:
@@ -71,3 +77,55 @@ def require_only(frame: pd.DataFrame, shown: Sequence[str]) -> None:
         )
     if missing := [name for name in shown if name not in frame]:
         raise InputError(f"{show_names(missing)} does not vary among these runs")
+
+
+def legend(ax: Axes, heading: str) -> None:
+    """A legend beside the axes, where it hides no data."""
+    ax.legend(
+        title=literal(heading, 28),
+        loc="upper left",
+        bbox_to_anchor=(1, 1),
+        alignment="left",
+        frameon=False,
+        fontsize=9,
+        title_fontsize=9,
+    )
+
+
+def panels(count: int, columns: int = 3, width: float = 3.3, height: float = 2.7) -> list[Axes]:
+    """The axes of a new figure with this many panels, each of about this many inches."""
+    columns = min(columns, count)
+    rows = -(-count // columns)
+    figure = plt.figure(figsize=(1.2 + width * columns, 0.3 + height * rows), layout="constrained")
+    return [figure.add_subplot(rows, columns, index + 1) for index in range(count)]
+
+
+def share_legend(row: Sequence[Axes]) -> None:
+    """Keep one legend for panels that have the same lines: that of the last."""
+    for ax in row[:-1]:
+        if shown := ax.get_legend():
+            shown.remove()
+
+
+def points(
+    ax: Axes,
+    x: ArrayLike,
+    y: ArrayLike,
+    low: ArrayLike,
+    high: ArrayLike,
+    colour: str,
+    label: str,
+    *,
+    joined: bool = False,
+) -> None:
+    """Values with a bar for each one's interval."""
+    ax.vlines(x, low, high, color=colour, lw=1.4)
+    ax.plot(x, y, "o-" if joined else "o", color=colour, label=label, ms=4, lw=1.2)
+
+
+def logarithmic(ax: Axes, ticks: Sequence[float]) -> None:
+    """Make the horizontal axis logarithmic, and label the given values if they are few."""
+    ax.set_xscale("log")
+    if len(ticks) <= len(COLOURS):
+        ax.set_xticks(ticks, [f"{each:,g}" for each in ticks])
+        ax.minorticks_off()

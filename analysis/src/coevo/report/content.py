@@ -38,8 +38,11 @@ class Listing(NamedTuple):
     caption: str
 
 
+Block = str | Table | Picture | Listing
+
+
 class Section(NamedTuple):
     """A heading and what stands under it. A str is a paragraph."""
 
     title: str
-    blocks: Sequence[str | Table | Picture | Listing]
+    blocks: Sequence[Block]
