@@ -24,11 +24,6 @@ NOISES = {
 }
 
 
-@pytest.fixture
-def random():
-    return np.random.default_rng(0)
-
-
 def test_the_worked_case_agrees_with_scipy(tmp_path):
     design = factorial(10, drug=[1, 2]).assign(sleep=SLEEP.ravel()).sample(frac=1, random_state=1)
     ds = dataset(tmp_path, design, summary={"sleep": design.pop("sleep")})

@@ -11,11 +11,6 @@ import coevo
 from synthetic import dataset, factorial
 
 
-@pytest.fixture
-def random():
-    return np.random.default_rng(0)
-
-
 def coverage(low, truth, high):
     return ((low <= truth) & (truth <= high)).mean()
 

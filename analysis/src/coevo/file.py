@@ -58,7 +58,7 @@ class ResultsFile:
         return values.astype(bool) if dataset.attrs.get("dtype") == "bool" else values
 
     def series_blocks(self, rows: Indices) -> Iterator[tuple[Indices, Indices, NDArray[Any]]]:
-        """Read `series` in blocks of whole runs, which is ten times as fast as a strided read.
+        """Read `series` in blocks of whole runs, since each read is a call to the file system.
 
         Yields places in `rows`, those rows' places in the block, and the block, which is reused.
         """

@@ -26,6 +26,11 @@ def show_change(parameter: str, first: Any, second: Any) -> str:
     return f"{parameter} {show_level(first)} → {show_level(second)}"
 
 
+def show_count(count: int, noun: str) -> str:
+    """`1 run`, or `2,000 runs`."""
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
 def show_names(names: Iterable[str]) -> str:
     """`a`, `a and b`, or `a, b and c`."""
     *most, last = names

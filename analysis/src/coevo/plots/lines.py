@@ -39,9 +39,7 @@ def trajectories(
     lines = list(_lines(frame, by))
     ax = style.axes(ax)
     for label, colour, line in lines:
-        ax.fill_between(line["step"], line["low"], line["high"], color=colour, alpha=0.18, lw=0)
-        marker = "o" if len(line) == 1 else ""
-        ax.plot(line["step"], line["mean"], color=colour, label=label, lw=1.6, marker=marker)
+        style.band(ax, line, colour, label)
     ax.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
     return _finish(ax, ds, metric, "step", by)
 

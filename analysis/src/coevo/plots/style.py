@@ -9,6 +9,7 @@ import pandas as pd
 import xarray as xr
 from matplotlib.axes import Axes
 from matplotlib.colors import to_hex
+from matplotlib.lines import Line2D
 from numpy.typing import ArrayLike
 
 from coevo.errors import InputError
@@ -105,6 +106,13 @@ def share_legend(row: Sequence[Axes]) -> None:
     for ax in row[:-1]:
         if shown := ax.get_legend():
             shown.remove()
+
+
+def band(ax: Axes, line: pd.DataFrame, colour: str, label: str) -> Line2D:
+    """One configuration's rows of `stats.trajectory`, as a line within its interval."""
+    ax.fill_between(line["step"], line["low"], line["high"], color=colour, alpha=0.18, lw=0)
+    marker = "o" if len(line) == 1 else ""
+    return ax.plot(line["step"], line["mean"], color=colour, label=label, lw=1.6, marker=marker)[0]
 
 
 def points(

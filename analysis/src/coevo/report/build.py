@@ -18,6 +18,7 @@ from coevo.report.content import Section
 from coevo.report.findings import findings_section
 from coevo.report.page import render
 from coevo.tables import values_at
+from coevo.text import show_count
 
 # The outcomes that the papers discuss. Any other model leads with its first outputs.
 _PLATFORM_HEADLINE = (
@@ -45,7 +46,7 @@ def write_report(source: PathLike, page: PathLike, metrics: Names | None = None)
     ]
     headline = _headline(ds) if metrics is None else outputs(ds, metrics)
     count, own = ds.sizes["run"], distinct(ds).sizes["run"]
-    summary = f"{count:,} finished run{'s' * (count != 1)} of the {ds.attrs['model']} model"
+    summary = f"{show_count(count, 'finished run')} of the {ds.attrs['model']} model"
     summary += f", {own:,} of them distinct." if own < count else "."
     with replacing(Path(page)) as draft:
         text = render(ds.attrs["sweep_name"], summary, notices, _sections(ds, headline))

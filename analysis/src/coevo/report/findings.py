@@ -15,7 +15,7 @@ from coevo.report.content import Block, Section, Table
 from coevo.stats.anova import NotFactorialError
 from coevo.stats.effects import NoPairsError
 from coevo.stats.intervals import correct
-from coevo.text import show_change, show_interval, show_level, show_names, show_number
+from coevo.text import show_change, show_count, show_interval, show_level, show_names, show_number
 
 _MOST_LEVELS = 8  # past that, a parameter gets a trend, not a comparison for each level
 _FEWEST_POINTS = 8  # for a trend
@@ -81,8 +81,7 @@ def _comparisons(
 
 def _sentence(rows: pd.DataFrame, others: Sequence[str]) -> str:
     change = show_change(*rows.iloc[0][["parameter", "first", "second"]])
-    seeds = rows["seeds"].max()
-    basis = f"{seeds:,} matched seed{'s' * (seeds != 1)}"
+    basis = show_count(rows["seeds"].max(), "matched seed")
     if others:
         basis += f", averaged over the levels of {show_names(others)} that have both"
     clear = rows[rows["p_corrected"] < SIGNIFICANCE].to_dict("records")

@@ -44,9 +44,9 @@ def design_section(ds: xr.Dataset) -> Section:
         [
             Table(pd.DataFrame(rows), "The finished runs of each experiment"),
             "Below, each run is taken at its last step, and compared with the run that has the "
-            "same seed and differs in one parameter alone. Brackets and bands are 95% intervals over "
-            "seeds. They say how sure the simulation is of itself, not how well it describes the "
-            "world.",
+            "same seed and differs in one parameter alone. Brackets and bands are 95% intervals "
+            "over seeds. They say how sure the simulation is of itself, not how well it describes "
+            "the world.",
         ],
     )
 
