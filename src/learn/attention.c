@@ -45,12 +45,15 @@ static coevo_attention attention_of(coevo_task *task, const coevo_relation *rela
 {
     coevo_lanes lanes = coevo_lanes_for(1, relation->width);
     const coevo_messages *given = &relation->messages;
-    return (coevo_attention){
-        .lanes = lanes,
-        .graph = *relation->graph,
-        .messages = {given->values,
-                     spread(task, given->source_logits, relation->source_count, lanes.pitch),
-                     spread(task, given->target_logits, relation->graph->node_count, lanes.pitch)}};
+    size_t sources = relation->source_count, targets = relation->graph->node_count;
+    coevo_messages messages = {given->values,
+                               spread(task, given->source_logits, sources, lanes.pitch),
+                               spread(task, given->target_logits, targets, lanes.pitch)};
+    float *source_powers = COEVO_SCRATCH(task, float, (sources * lanes.pitch));
+    float *target_powers = COEVO_SCRATCH(task, float, (targets * lanes.pitch));
+    COEVO_ATTENTION->source_powers(messages.source_logits.at, sources * lanes.pitch, source_powers);
+    COEVO_ATTENTION->target_powers(messages.target_logits.at, targets * lanes.pitch, target_powers);
+    return (coevo_attention){lanes, *relation->graph, messages, source_powers, target_powers, .dropout.rate = 0};
 }
 
 void coevo_relation_forward(coevo_task *task, const coevo_relation *relation, coevo_rows output)

@@ -59,48 +59,87 @@ static void drop(const coevo_dropout *dropout, float *rows, int32_t count, int w
 
 enum { STRIP = 8 };
 
-/* One target's softmax. It first tries without subtracting the greatest logit, which would take
- * another pass over the edges, and starts again in the rare case that the total shows a need. */
+/* A softmax ignores a factor that its terms share. With source logit s and target logit t,
+ *
+ *     exp(LeakyReLU(s + t)) / exp(t) = S max(S^4, T),   where S = exp(s / 5), T = exp(-4 t / 5),
+ *
+ * so each node takes one exponential, and each edge none. Large logits take the total out of a safe
+ * range, and only then is the row done again in the usual way, from its greatest logit. */
+INLINE void powers(const float *logits, size_t count, float factor, float *result)
+{
+    for (size_t i = 0; i < count; i += COEVO_LANES) {
+        coevo_floats x = factor * coevo_load(logits + i);
+        coevo_store(result + i, coevo_select(x > 20, coevo_splat(INFINITY), coevo_exp(x)));
+    }
+}
+
+static void source_powers(const float *logits, size_t count, float *result)
+{
+    powers(logits, count, SLOPE, result);
+}
+
+static void target_powers(const float *logits, size_t count, float *result)
+{
+    powers(logits, count, SLOPE - 1, result);
+}
+
 typedef struct {
     const int32_t *first, *end;
-    coevo_rows sources;
-    coevo_floats target, shift, total;
-    bool shifted;
+    const float *sources; /* their powers or, once `careful`, their logits */
+    size_t pitch;
+    coevo_floats target, greatest, total;
+    bool careful;
 } softmax;
 
-INLINE softmax softmax_of(const coevo_attention *attention, int32_t row, int column)
+INLINE softmax softmax_of(const coevo_attention *attention, int32_t target, int first_head)
 {
-    const coevo_messages *messages = &attention->messages;
-    return (softmax){
-        .first = attention->graph.targets + attention->graph.offsets[row],
-        .end = attention->graph.targets + attention->graph.offsets[row + 1],
-        .sources = {messages->source_logits.at + column, messages->source_logits.stride},
-        .target = coevo_load(row_of(messages->target_logits, row) + column)};
+    size_t pitch = attention->lanes.pitch;
+    return (softmax){.first = attention->graph.targets + attention->graph.offsets[target],
+                     .end = attention->graph.targets + attention->graph.offsets[target + 1],
+                     .sources = attention->source_powers + first_head,
+                     .pitch = pitch,
+                     .target = coevo_load(attention->target_powers + target * pitch + first_head)};
 }
 
 INLINE coevo_floats logit_of(const softmax *row, int32_t source)
 {
-    coevo_floats sum = coevo_load(row_of(row->sources, source)) + row->target;
+    coevo_floats sum = coevo_load(row->sources + source * row->pitch) + row->target;
     return coevo_max(sum, SLOPE * sum);
 }
 
-INLINE coevo_floats weigh(softmax *row, coevo_floats logit)
+typedef struct {
+    coevo_floats weight;
+    coevo_ints positive; /* where its logit is */
+} weighed;
+
+INLINE weighed weigh(softmax *row, int32_t source)
 {
-    coevo_floats weight = coevo_exp(coevo_min(coevo_splat(80), logit - row->shift));
-    row->total += weight;
-    return weight;
+    weighed edge;
+    if (__builtin_expect(row->careful, false)) {
+        coevo_floats logit = logit_of(row, source);
+        edge = (weighed){coevo_exp(logit - row->greatest), logit > 0};
+    } else {
+        coevo_floats power = coevo_load(row->sources + source * row->pitch);
+        coevo_floats fourth = (power * power) * (power * power);
+        edge = (weighed){power * coevo_max(fourth, row->target), fourth > row->target};
+    }
+    row->total += edge.weight;
+    return edge;
 }
 
-INLINE bool must_start_again(softmax *row)
+INLINE bool must_start_again(softmax *row, const coevo_messages *messages, int32_t target,
+                             int first_head)
 {
-    bool unsafe = coevo_mask_bits((row->total < 1e-15F) | (row->total > 1e15F));
-    if (__builtin_expect(!unsafe || row->shifted, true))
+    bool unsafe = coevo_mask_bits(row->total < 1e-10F) | coevo_mask_bits(row->total > 1e15F);
+    if (__builtin_expect(!unsafe || row->careful, true))
         return false;
-    row->shifted = true;
+    row->careful = true;
+    row->sources = messages->source_logits.at + first_head;
+    row->target = coevo_load(row_of(messages->target_logits, target) + first_head);
     row->total = coevo_splat(1e-30F); /* keeps an empty row from dividing by 0 */
-    row->shift = coevo_splat(-INFINITY);
+    row->greatest = coevo_splat(-INFINITY);
     for (const int32_t *source = row->first; source < row->end; source++)
-        row->shift = coevo_max(row->shift, logit_of(row, *source));
+        row->greatest = coevo_max(row->greatest, logit_of(row, *source));
     return true;
 }
 
@@ -125,7 +164,7 @@ INLINE void attend_strip(int vectors, bool dropping, int column, coevo_attention
             for (int k = 0; k < vectors; k++)
                 sums[k] = zero;
             for (const int32_t *source = row.first; source < row.end; source++) {
-                coevo_floats weight = weigh(&row, logit_of(&row, *source));
+                coevo_floats weight = weigh(&row, *source).weight;
                 if (dropping)
                     weight = keep_or_drop(weight, input, threshold);
                 input += attention.lanes.heads * PLACE;
@@ -133,7 +172,7 @@ INLINE void attend_strip(int vectors, bool dropping, int column, coevo_attention
                 for (int k = 0; k < vectors; k++)
                     sums[k] += weight * coevo_load(values + k * pitch);
             }
-        } while (must_start_again(&row));
+        } while (must_start_again(&row, &attention.messages, target, first_head));
         coevo_floats share = scale / row.total;
         for (int k = 0; k < vectors; k++)
             coevo_store(row_of(output, target) + column + k * pitch,
@@ -167,7 +206,8 @@ INLINE void attend_strip_backward(int vectors, bool dropping, int column, coevo_
             total_gain = zero;
             edge_terms *term = terms;
             for (const int32_t *source = row.first; source < row.end; source++) {
-                coevo_floats logit = logit_of(&row, *source), weight = weigh(&row, logit);
+                weighed edge = weigh(&row, *source);
+                coevo_floats weight = edge.weight;
                 coevo_floats kept = dropping ? keep_or_drop(weight, input, threshold) : weight;
                 input += attention.lanes.heads * PLACE;
                 const float *values = row_of(attention.messages.values, *source) + column;
@@ -176,10 +216,11 @@ INLINE void attend_strip_backward(int vectors, bool dropping, int column, coevo_
                     gain += upstream[k] * coevo_load(values + k * pitch);
                 gain *= kept;
                 total_gain += gain;
-                coevo_floats slope = coevo_select(logit > 0, coevo_splat(1), coevo_splat(SLOPE));
+                coevo_floats slope =
+                    coevo_select(edge.positive, coevo_splat(1), coevo_splat(SLOPE));
                 *term++ = (edge_terms){kept, slope * weight, slope * gain};
             }
-        } while (must_start_again(&row));
+        } while (must_start_again(&row, &attention.messages, target, first_head));
 
         coevo_floats inverse = 1 / row.total, share = scale * inverse;
         coevo_floats mean_gain = total_gain * inverse, target_gradient = zero;
@@ -281,5 +322,5 @@ static void elu_backward(const float *outputs, float scale, float *gradient, siz
 }
 
 const coevo_attention_kernels COEVO_ISA_NAME(coevo_attention_table) = {
-    COEVO_LANES, attend, attend_backward, logits, logits_backward,
+    COEVO_LANES, attend, attend_backward, source_powers, target_powers, logits, logits_backward,
     add_rows,    elu,    elu_backward,    drop};

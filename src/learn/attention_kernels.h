@@ -19,6 +19,7 @@ typedef struct {
     coevo_lanes lanes;
     coevo_graph graph; /* may be a run of another graph's rows, with offsets[0] above 0 */
     coevo_messages messages;
+    const float *source_powers, *target_powers; /* [node][pitch], from the logits */
     coevo_dropout dropout; /* on the attention weights; an edge's place is heads * its position */
 } coevo_attention;
 
@@ -32,6 +33,10 @@ typedef struct {
      */
     void (*attend_backward)(const coevo_attention *attention, coevo_rows output_gradient,
                             const coevo_messages *gradient, float *workspace);
+
+    /* Sets what `attend` needs besides the logits, of which there are a multiple of `lanes`. */
+    void (*source_powers)(const float *logits, size_t count, float *powers);
+    void (*target_powers)(const float *logits, size_t count, float *powers);
 
     /* logits[count][pitch] = each head's dot product of values[count][width] and query[width] */
     void (*logits)(coevo_lanes lanes, int32_t count, const float *values, const float *query,

@@ -26,6 +26,7 @@ static coevo_gat_projection project(coevo_task *task, const coevo_gat_job *job)
     coevo_lanes lanes = lanes_of(job);
     coevo_gat_projection projection = {
         COEVO_SCRATCH(task, float, (size_t)job->node_count *lanes.width),
+        COEVO_SCRATCH(task, float, (size_t)job->node_count *lanes.pitch),
         COEVO_SCRATCH(task, float, (size_t)job->node_count *lanes.pitch)};
     for (size_t start = 0; start < (size_t)job->node_count; start += TILE) {
         int32_t count = tile_size(start, job->node_count);
@@ -35,29 +36,38 @@ static coevo_gat_projection project(coevo_task *task, const coevo_gat_job *job)
                     job->weights + layer->matrix, lanes.width, 0, values, lanes.width);
         COEVO_ATTENTION->logits(lanes, count, values, job->weights + layer->source_query,
                                 projection.source_logits + start * lanes.pitch);
+        COEVO_ATTENTION->source_powers(projection.source_logits + start * lanes.pitch,
+                                       count * lanes.pitch,
+                                       projection.source_powers + start * lanes.pitch);
         coevo_task_poll(task);
     }
     return projection;
 }
 
-/* The attention of the tile of targets from `start`. Fills target_logits[TILE][pitch]. */
+/* The attention of the tile of targets from `start`. Its targets' logits and powers go in
+ * room[2][TILE][pitch]. */
 static coevo_attention attention_at(const coevo_gat_job *job,
                                     const coevo_gat_projection *projection, size_t start,
-                                    float *target_logits)
+                                    float *room)
 {
     coevo_lanes lanes = lanes_of(job);
+    float *target_logits = room, *target_powers = room + TILE * lanes.pitch;
     coevo_attention attention = {.lanes = lanes,
                                  .graph = {tile_size(start, job->heard.node_count),
                                            job->heard.offsets + start, job->heard.targets},
                                  .messages = {{projection->values, lanes.width},
                                               {projection->source_logits, lanes.pitch},
                                               {target_logits, lanes.pitch}},
+                                 .source_powers = projection->source_powers,
+                                 .target_powers = target_powers,
                                  .dropout = job->dropout};
     if (job->dropout.rate > 0)
         attention.dropout.names += start;
     COEVO_ATTENTION->logits(lanes, attention.graph.node_count,
                             projection->values + start * lanes.width,
                             job->weights + job->layer->target_query, target_logits);
+    COEVO_ATTENTION->target_powers(target_logits, attention.graph.node_count * lanes.pitch,
+                                   target_powers);
     return attention;
 }
 
@@ -66,10 +76,10 @@ coevo_gat_projection coevo_gat_layer_forward(coevo_task *task, const coevo_gat_j
 {
     size_t width = job->layer->width;
     coevo_gat_projection projection = project(task, job);
-    float *target_logits = COEVO_SCRATCH(task, float, TILE *lanes_of(job).pitch);
+    float *room = COEVO_SCRATCH(task, float, 2 * TILE * lanes_of(job).pitch);
     coevo_rows bias = {(float *)job->weights + job->layer->bias, 0};
     for (size_t start = 0; start < (size_t)job->heard.node_count; start += TILE) {
-        coevo_attention attention = attention_at(job, &projection, start, target_logits);
+        coevo_attention attention = attention_at(job, &projection, start, room);
         COEVO_ATTENTION->attend(&attention, bias, (coevo_rows){outputs + start * width, width});
         if (job->elu)
             COEVO_ATTENTION->elu(outputs + start * width, attention.graph.node_count * width);
@@ -79,19 +89,19 @@ coevo_gat_projection coevo_gat_layer_forward(coevo_task *task, const coevo_gat_j
 }
 
 /* Returns the gradient by the projection, and adds to that by the bias and the target query. */
-static coevo_gat_projection attend_backward(coevo_task *task, const coevo_gat_job *job,
-                                            const coevo_gat_projection *projection,
-                                            const float *output_gradient, float *gradient)
+static coevo_messages attend_backward(coevo_task *task, const coevo_gat_job *job,
+                                      const coevo_gat_projection *projection,
+                                      const float *output_gradient, float *gradient)
 {
     const coevo_gat_layer *layer = job->layer;
     size_t width = layer->width, pitch = lanes_of(job).pitch, nodes = job->node_count;
     coevo_messages by = {{COEVO_SCRATCH_ZEROED(task, float, (nodes * width)), width},
                          {COEVO_SCRATCH_ZEROED(task, float, (nodes * pitch)), pitch},
                          {COEVO_SCRATCH(task, float, (TILE * pitch)), pitch}};
-    float *target_logits = COEVO_SCRATCH(task, float, (TILE * pitch));
+    float *room = COEVO_SCRATCH(task, float, 2 * TILE * pitch);
     float *workspace = coevo_attention_workspace(task, &job->heard);
     for (size_t start = 0; start < (size_t)job->heard.node_count; start += TILE) {
-        coevo_attention attention = attention_at(job, projection, start, target_logits);
+        coevo_attention attention = attention_at(job, projection, start, room);
         int32_t count = attention.graph.node_count;
         coevo_rows upstream = {(float *)output_gradient + start * width, width};
         memset(by.target_logits.at, 0, count * pitch * sizeof(float));
@@ -103,7 +113,7 @@ static coevo_gat_projection attend_backward(coevo_task *task, const coevo_gat_jo
         COEVO_ATTENTION->add_rows(upstream.at, count, width, gradient + layer->bias);
         coevo_task_poll(task);
     }
-    return (coevo_gat_projection){by.values.at, by.source_logits.at};
+    return by;
 }
 
 /* d matrix += inputs' (d values), and d inputs = (d values) matrix' */
@@ -114,13 +124,13 @@ void coevo_gat_layer_backward(coevo_task *task, const coevo_gat_job *job,
     const coevo_gat_layer *layer = job->layer;
     coevo_lanes lanes = lanes_of(job);
     coevo_mark mark = coevo_scratch_mark(task);
-    coevo_gat_projection by = attend_backward(task, job, projection, output_gradient, gradient);
+    coevo_messages by = attend_backward(task, job, projection, output_gradient, gradient);
     for (size_t start = 0; start < (size_t)job->node_count; start += TILE) {
         int32_t count = tile_size(start, job->node_count);
-        float *by_values = by.values + start * lanes.width;
+        float *by_values = by.values.at + start * lanes.width;
         COEVO_ATTENTION->logits_backward(lanes, count, projection->values + start * lanes.width,
                                          job->weights + layer->source_query,
-                                         by.source_logits + start * lanes.pitch, by_values,
+                                         by.source_logits.at + start * lanes.pitch, by_values,
                                          gradient + layer->source_query);
         coevo_sgemm(COEVO_TRANSPOSED, COEVO_AS_IS, layer->inputs, lanes.width, count,
                     job->inputs + start * layer->input_stride, layer->input_stride, by_values,
