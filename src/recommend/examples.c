@@ -23,12 +23,17 @@ static void number_items(coevo_task *task, coevo_examples *examples, const coevo
     for (size_t i = first; i < view->interaction_count; i++)
         nodes[view->interactions[i].item - oldest] = 1;
 
-    examples->items = COEVO_SCRATCH(task, int32_t, span);
+    coevo_edge *written = COEVO_SCRATCH(task, coevo_edge, span);
     for (int32_t i = 0; i < span; i++) {
-        bool included = nodes[i] || view->item_active[oldest + i];
-        nodes[i] = included ? view->user_count + examples->item_count : -1;
-        if (included)
-            examples->items[examples->item_count++] = oldest + i;
+        if (nodes[i] || view->item_active[oldest + i])
+            written[examples->item_count++] = (coevo_edge){view->items[oldest + i].author, i};
+        nodes[i] = -1;
+    }
+    examples->items =
+        coevo_graph_from_edges(task, view->user_count, span, written, examples->item_count).targets;
+    for (int32_t i = 0; i < examples->item_count; i++) {
+        nodes[examples->items[i]] = view->user_count + i;
+        examples->items[i] += oldest;
     }
     examples->oldest_item = oldest;
     examples->nodes = nodes;

@@ -1,9 +1,10 @@
 /* What a recommender learns from in one training cycle.
  *
  * The window is the last `train_history` steps. Its nodes are the users, under their own numbers,
- * and then the items that are active or were interacted with in the window, oldest first. A fixed
- * hash of (seed, user, item) holds out `gat_validation` of the interactions, so that one held out
- * stays so in every cycle and never leaks through a warm start. */
+ * and then the items that are active or were interacted with in the window. Items go by author,
+ * which keeps a community's nodes close in memory. A fixed hash of (seed, user, item) holds out
+ * `gat_validation` of the interactions, so that one held out stays so in every cycle and never
+ * leaks through a warm start. */
 #ifndef COEVO_EXAMPLES_H
 #define COEVO_EXAMPLES_H
 
