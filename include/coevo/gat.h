@@ -55,15 +55,16 @@ typedef struct {
  * need a hidden row, then those that only lend their features. */
 typedef struct {
     int32_t output_count, hidden_count, node_count;
-    coevo_graph heard; /* hidden_count rows */
-    float *features;
-    uint32_t *names;
+    coevo_graph heard;           /* hidden_count rows */
+    const int32_t *feature_rows; /* [node], or NULL if each has the row of its number */
+    const float *features;
+    const uint32_t *names;
 } coevo_gat_reach;
 
 /* What the outputs of `nodes` depend on. They may repeat, and each is replaced by its new number.
  * On the scratch stack. */
-coevo_gat_reach coevo_gat_reach_of(coevo_task *task, const coevo_gat *gat,
-                                   const coevo_gat_graph *graph, int32_t *nodes, size_t count);
+coevo_gat_reach coevo_gat_reach_of(coevo_task *task, const coevo_gat_graph *graph, int32_t *nodes,
+                                   size_t count);
 
 /* ---- Inference ---- */
 

@@ -57,7 +57,7 @@ static void drop(const coevo_dropout *dropout, float *rows, int32_t count, int w
  * The work is cut into strips: up to 8 vectors of each row, `pitch` apart, which share their heads
  * and fit in registers. Everything is linear in the values, so strips are independent. */
 
-enum { STRIP = 8 };
+enum { STRIP = 8, AHEAD = 16 };
 
 /* A softmax ignores a factor that its terms share. With source logit s and target logit t,
  *
@@ -149,6 +149,17 @@ INLINE hashes edge_hashes(const coevo_attention *attention, int32_t row, int fir
     return first_hashes(&attention->dropout, row, heads);
 }
 
+/* Asks for the strip and the logits of a source whose edge is soon to come. */
+INLINE void prefetch(int vectors, int column, const coevo_attention *attention, const int32_t *edge,
+                     coevo_rows values, const float *logits)
+{
+    const int32_t *last = attention->graph.targets + coevo_graph_edge_count(&attention->graph) - 1;
+    size_t source = last - edge > AHEAD ? edge[AHEAD] : *last, pitch = attention->lanes.pitch;
+    __builtin_prefetch(logits + source * pitch);
+    for (int k = 0; k < vectors; k += 16 / COEVO_LANES)
+        __builtin_prefetch(row_of(values, source) + column + k * pitch);
+}
+
 /* output[i] = base[i] + sum over j of keep_ij weight_ij value[j] / sum over j of weight_ij */
 INLINE void attend_strip(int vectors, bool dropping, int column, coevo_attention attention,
                          coevo_rows base, coevo_rows output)
@@ -164,6 +175,9 @@ INLINE void attend_strip(int vectors, bool dropping, int column, coevo_attention
             for (int k = 0; k < vectors; k++)
                 sums[k] = zero;
             for (const int32_t *source = row.first; source < row.end; source++) {
+                if (attention.distant)
+                    prefetch(vectors, column, &attention, source, attention.messages.values,
+                             row.sources);
                 coevo_floats weight = weigh(&row, *source).weight;
                 if (dropping)
                     weight = keep_or_drop(weight, input, threshold);
@@ -206,6 +220,12 @@ INLINE void attend_strip_backward(int vectors, bool dropping, int column, coevo_
             total_gain = zero;
             edge_terms *term = terms;
             for (const int32_t *source = row.first; source < row.end; source++) {
+                if (attention.distant) {
+                    prefetch(vectors, column, &attention, source, attention.messages.values,
+                             row.sources);
+                    prefetch(vectors, column, &attention, source, gradient.values,
+                             gradient.source_logits.at + first_head);
+                }
                 weighed edge = weigh(&row, *source);
                 coevo_floats weight = edge.weight;
                 coevo_floats kept = dropping ? keep_or_drop(weight, input, threshold) : weight;

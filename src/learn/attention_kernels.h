@@ -21,6 +21,7 @@ typedef struct {
     coevo_messages messages;
     const float *source_powers, *target_powers; /* [node][pitch], from the logits */
     coevo_dropout dropout; /* on the attention weights; an edge's place is heads * its position */
+    bool distant;          /* whether to prefetch the sources */
 } coevo_attention;
 
 typedef struct {
@@ -64,6 +65,13 @@ COEVO_ISA_DECLARE(coevo_attention_kernels, coevo_attention_table)
 #define COEVO_ATTENTION COEVO_ISA_SELECT(coevo_attention_table)
 
 coevo_lanes coevo_lanes_for(int heads, int width);
+
+/* Prefetching costs a tenth while the sources are in a near cache, and saves more once they are
+ * not. */
+static inline bool coevo_is_distant(size_t source_count, int width)
+{
+    return source_count * width * sizeof(float) > 4 << 20;
+}
 
 /* For attend_backward, on the scratch stack. */
 float *coevo_attention_workspace(coevo_task *task, const coevo_graph *graph);

@@ -19,6 +19,25 @@ static coevo_lanes lanes_of(const coevo_gat_job *job)
     return coevo_lanes_for(job->layer->padded_heads, job->layer->width);
 }
 
+static float *room_for_inputs(coevo_task *task, const coevo_gat_job *job)
+{
+    return COEVO_SCRATCH(task, float, job->input_rows ? TILE * job->layer->input_stride : 0);
+}
+
+/* The inputs of the tile of nodes from `start`, gathered in `room` if need be. */
+static const float *inputs_at(const coevo_gat_job *job, size_t start, float *room)
+{
+    size_t stride = job->layer->input_stride, count = tile_size(start, job->node_count);
+    if (!job->input_rows)
+        return job->inputs + start * stride;
+    const int32_t *rows = job->input_rows + start;
+    for (size_t column = 0; column < stride; column += 16)
+        for (size_t i = 0; i < count; i++)
+            memcpy(room + i * stride + column, job->inputs + rows[i] * stride + column,
+                   16 * sizeof(float));
+    return room;
+}
+
 /* values = inputs matrix */
 static coevo_gat_projection project(coevo_task *task, const coevo_gat_job *job)
 {
@@ -28,12 +47,13 @@ static coevo_gat_projection project(coevo_task *task, const coevo_gat_job *job)
         COEVO_SCRATCH(task, float, (size_t)job->node_count *lanes.width),
         COEVO_SCRATCH(task, float, (size_t)job->node_count *lanes.pitch),
         COEVO_SCRATCH(task, float, (size_t)job->node_count *lanes.pitch)};
+    float *room = room_for_inputs(task, job);
     for (size_t start = 0; start < (size_t)job->node_count; start += TILE) {
         int32_t count = tile_size(start, job->node_count);
         float *values = projection.values + start * lanes.width;
         coevo_sgemm(COEVO_AS_IS, COEVO_AS_IS, count, lanes.width, layer->inputs,
-                    job->inputs + start * layer->input_stride, layer->input_stride,
-                    job->weights + layer->matrix, lanes.width, 0, values, lanes.width);
+                    inputs_at(job, start, room), layer->input_stride, job->weights + layer->matrix,
+                    lanes.width, 0, values, lanes.width);
         COEVO_ATTENTION->logits(lanes, count, values, job->weights + layer->source_query,
                                 projection.source_logits + start * lanes.pitch);
         COEVO_ATTENTION->source_powers(projection.source_logits + start * lanes.pitch,
@@ -60,7 +80,8 @@ static coevo_attention attention_at(const coevo_gat_job *job,
                                               {target_logits, lanes.pitch}},
                                  .source_powers = projection->source_powers,
                                  .target_powers = target_powers,
-                                 .dropout = job->dropout};
+                                 .dropout = job->dropout,
+                                 .distant = coevo_is_distant(job->node_count, lanes.width)};
     if (job->dropout.rate > 0)
         attention.dropout.names += start;
     COEVO_ATTENTION->logits(lanes, attention.graph.node_count,
@@ -125,6 +146,7 @@ void coevo_gat_layer_backward(coevo_task *task, const coevo_gat_job *job,
     coevo_lanes lanes = lanes_of(job);
     coevo_mark mark = coevo_scratch_mark(task);
     coevo_messages by = attend_backward(task, job, projection, output_gradient, gradient);
+    float *room = room_for_inputs(task, job);
     for (size_t start = 0; start < (size_t)job->node_count; start += TILE) {
         int32_t count = tile_size(start, job->node_count);
         float *by_values = by.values.at + start * lanes.width;
@@ -133,8 +155,8 @@ void coevo_gat_layer_backward(coevo_task *task, const coevo_gat_job *job,
                                          by.source_logits.at + start * lanes.pitch, by_values,
                                          gradient + layer->source_query);
         coevo_sgemm(COEVO_TRANSPOSED, COEVO_AS_IS, layer->inputs, lanes.width, count,
-                    job->inputs + start * layer->input_stride, layer->input_stride, by_values,
-                    lanes.width, 1, gradient + layer->matrix, lanes.width);
+                    inputs_at(job, start, room), layer->input_stride, by_values, lanes.width, 1,
+                    gradient + layer->matrix, lanes.width);
         if (input_gradient)
             coevo_sgemm(COEVO_AS_IS, COEVO_TRANSPOSED, count, layer->inputs, lanes.width, by_values,
                         lanes.width, job->weights + layer->matrix, lanes.width, 0,

@@ -10,7 +10,8 @@ typedef struct {
     const float *weights; /* of the whole network */
     coevo_graph heard;    /* a row for each target */
     int32_t node_count;
-    const float *inputs; /* [node][input_stride] */
+    const float *inputs;       /* [row][input_stride] */
+    const int32_t *input_rows; /* [node], or NULL if each node has the row of its number */
     coevo_dropout dropout;
     bool elu;
 } coevo_gat_job;

@@ -65,16 +65,16 @@ coevo_gat coevo_gat_create(coevo_task *task, int features, coevo_heads first, co
 static coevo_gat_job first_job(const coevo_gat *gat, const coevo_gat_reach *reach,
                                coevo_dropout dropout)
 {
-    return (coevo_gat_job){&gat->first,     gat->weights, reach->heard, reach->node_count,
-                           reach->features, dropout,      .elu = true};
+    return (coevo_gat_job){&gat->first,     gat->weights,        reach->heard, reach->node_count,
+                           reach->features, reach->feature_rows, dropout,      .elu = true};
 }
 
 static coevo_gat_job second_job(const coevo_gat *gat, const coevo_gat_reach *reach,
                                 const float *hidden, coevo_dropout dropout)
 {
     coevo_graph heard = {reach->output_count, reach->heard.offsets, reach->heard.targets};
-    return (coevo_gat_job){&gat->second, gat->weights, heard,       reach->hidden_count,
-                           hidden,       dropout,      .elu = false};
+    return (coevo_gat_job){&gat->second, gat->weights, heard,   reach->hidden_count,
+                           hidden,       NULL,         dropout, .elu = false};
 }
 
 static float *infer(coevo_task *task, coevo_gat_job job, float *outputs)

@@ -14,7 +14,7 @@ typedef struct {
 enum { MET = 1, NUMBERED = 2 };
 
 /* Numbers the nodes that are new, without a branch that could not be predicted. */
-static int32_t number_hop(numbering *met)
+static void number_hop(numbering *met)
 {
     const uint8_t *state = met->state;
     int32_t *nodes = met->nodes, first = met->count, count = first;
@@ -26,7 +26,7 @@ static int32_t number_hop(numbering *met)
         met->numbers[nodes[number]] = number;
         met->state[nodes[number]] |= NUMBERED;
     }
-    return met->count = count;
+    met->count = count;
 }
 
 /* Numbers those of the nodes that are new, and replaces each by its number. */
@@ -56,13 +56,15 @@ static int32_t add_hop(numbering *met, coevo_graph *part)
     return renumber(met, part->targets + start, end - start);
 }
 
-coevo_gat_reach coevo_gat_reach_of(coevo_task *task, const coevo_gat *gat,
-                                   const coevo_gat_graph *graph, int32_t *nodes, size_t count)
+coevo_gat_reach coevo_gat_reach_of(coevo_task *task, const coevo_gat_graph *graph, int32_t *nodes,
+                                   size_t count)
 {
-    size_t most = graph->heard.node_count, stride = gat->first.input_stride;
+    size_t most = graph->heard.node_count;
     numbering met = {&graph->heard, COEVO_SCRATCH_ZEROED(task, uint8_t, most),
                      COEVO_SCRATCH(task, int32_t, most), COEVO_SCRATCH(task, int32_t, most + 1), 0};
     coevo_gat_reach reach = {
+        .feature_rows = met.nodes,
+        .features = graph->features,
         .heard = {0, COEVO_SCRATCH(task, int32_t, most + 1),
                   COEVO_SCRATCH(task, int32_t, coevo_graph_edge_count(&graph->heard))}};
     reach.heard.offsets[0] = 0;
@@ -70,13 +72,9 @@ coevo_gat_reach coevo_gat_reach_of(coevo_task *task, const coevo_gat *gat,
     reach.hidden_count = add_hop(&met, &reach.heard);
     reach.node_count = add_hop(&met, &reach.heard);
 
-    reach.features = COEVO_SCRATCH(task, float, (met.count * stride));
-    reach.names = COEVO_SCRATCH(task, uint32_t, met.count);
-    for (int32_t number = 0; number < met.count; number++) {
-        const float *features = graph->features + met.nodes[number] * stride;
-        for (size_t i = 0; i < stride; i += 16)
-            memcpy(reach.features + number * stride + i, features + i, 16 * sizeof(float));
-        reach.names[number] = graph->names[met.nodes[number]];
-    }
+    uint32_t *names = COEVO_SCRATCH(task, uint32_t, reach.hidden_count);
+    for (int32_t number = 0; number < reach.hidden_count; number++)
+        names[number] = graph->names[met.nodes[number]];
+    reach.names = names;
     return reach;
 }

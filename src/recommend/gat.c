@@ -48,8 +48,7 @@ static void embed_graph(recommender *self, const coevo_gat_cycle *cycle)
         rows[users + i] = coevo_examples_node(&cycle->examples, view->active[i]);
         COEVO_PUSH(self->task, self->items, view->active[i]);
     }
-    coevo_gat_reach reach =
-        coevo_gat_reach_of(self->task, &self->gat, &cycle->graph, rows, users + items);
+    coevo_gat_reach reach = coevo_gat_reach_of(self->task, &cycle->graph, rows, users + items);
     float *hidden = coevo_gat_hidden(self->task, &self->gat, &reach);
     for (size_t user = 0; user < users; user++)
         memcpy(self->user_hidden + user * width, hidden + rows[user] * width,
@@ -69,22 +68,23 @@ static coevo_gat_reach items_with_authors(const recommender *self, const coevo_v
                                           const int32_t *items, int32_t count)
 {
     size_t stride = view->stride;
+    float *features = COEVO_SCRATCH(self->task, float, 2 * stride * count);
     coevo_gat_reach reach = {.output_count = count,
                              .hidden_count = 2 * count,
                              .node_count = 2 * count,
                              .heard = {2 * count, COEVO_SCRATCH(self->task, int32_t, 2 * count + 1),
                                        COEVO_SCRATCH(self->task, int32_t, 2 * count)},
-                             .features = COEVO_SCRATCH(self->task, float, 2 * stride * count)};
+                             .features = features};
     for (int32_t node = 0; node <= 2 * count; node++)
         reach.heard.offsets[node] = 2 * (node < count ? node : count);
     for (int32_t i = 0; i < count; i++) {
         reach.heard.targets[2 * i] = i;
         reach.heard.targets[2 * i + 1] = count + i;
         coevo_gat_scale(&self->scaling, view, view->topics + items[i] * stride,
-                        reach.features + i * stride);
+                        features + i * stride);
         coevo_gat_scale(&self->scaling, view,
                         view->preferences + view->items[items[i]].author * stride,
-                        reach.features + (count + i) * stride);
+                        features + (count + i) * stride);
     }
     return reach;
 }

@@ -16,7 +16,7 @@ void coevo_gat_require_finite(coevo_task *task, const coevo_view *view, double n
 
 static coevo_gat_reach reach_of(const coevo_gat_cycle *cycle, coevo_batch *batch)
 {
-    return coevo_gat_reach_of(cycle->task, cycle->gat, &cycle->graph, (int32_t *)batch->pairs,
+    return coevo_gat_reach_of(cycle->task, &cycle->graph, (int32_t *)batch->pairs,
                               2 * batch->count);
 }
 

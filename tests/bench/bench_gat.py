@@ -53,7 +53,13 @@ def kernel_rows(users, figures, machine):
     for what, seconds, work, limit, unit in [
         ("projection", "project", "project_flops", ("gemm_flops", "gemm"), "GFLOP/s"),
         ("attention, forward", "attend", "gathered_bytes", ("read_bytes", "read"), "GB/s"),
-        ("attention, backward", "attend_backward", "backward_bytes", ("read_bytes", "read"), "GB/s"),
+        (
+            "attention, backward",
+            "attend_backward",
+            "backward_bytes",
+            ("read_bytes", "read"),
+            "GB/s",
+        ),
     ]:
         rate, best = figures[work] / figures[seconds], machine[limit[0]] / machine[limit[1]]
         against = "a large sgemm" if unit == "GFLOP/s" else "reading main memory"

@@ -87,6 +87,7 @@ static void time_kernels(const coevo_gat_cycle *cycle)
     coevo_attention attention = {.lanes = lanes,
                                  .graph = reach->heard,
                                  .messages = messages[0],
+                                 .distant = coevo_is_distant(nodes, width),
                                  .source_powers = messages[0].source_logits.at,
                                  .target_powers = messages[0].target_logits.at};
     coevo_rows rows = {filled(task, nodes * width), width}, bias = {filled(task, width), 0};
@@ -99,7 +100,8 @@ static void time_kernels(const coevo_gat_cycle *cycle)
     size_t bytes = coevo_graph_edge_count(&reach->heard) * (width + pitch) * sizeof(float);
     printf("gathered_bytes %zu\nbackward_bytes %zu\n", bytes, 3 * bytes);
 
-    coevo_gat_reach unheard = {.node_count = nodes, .features = reach->features};
+    coevo_gat_reach unheard = {
+        .node_count = nodes, .features = reach->features, .feature_rows = reach->feature_rows};
     TIME("project", 0.1, coevo_gat_hidden(task, cycle->gat, &unheard));
     printf("project_flops %zu\n", 2 * nodes * width * (cycle->gat->first.inputs + 1));
 }

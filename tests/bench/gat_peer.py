@@ -34,7 +34,9 @@ class Network(torch.nn.Module):
         parts = [(self.first, rows[: TOPICS + 3], np.arange(TOPICS))]
         for layer, own, inputs in [*parts, (self.second, rows[TOPICS + 3 :], order)]:
             layer.lin.weight.data.copy_(own[inputs].T)
-            for weight, row in zip((layer.att_src, layer.att_dst, layer.bias), own[-3:], strict=True):
+            for weight, row in zip(
+                (layer.att_src, layer.att_dst, layer.bias), own[-3:], strict=True
+            ):
                 weight.data.copy_(row.view_as(weight))
 
     def forward(self, features, first_edges, second_edges, hidden_count, users, items, labels):
@@ -74,7 +76,9 @@ class Cycle:
             starts = self.offsets[hops[-1]]
             degrees = self.offsets[hops[-1] + 1] - starts
             targets = np.repeat(numbers[hops[-1]], degrees)
-            places = np.arange(len(targets)) + np.repeat(starts - degrees.cumsum() + degrees, degrees)
+            places = np.arange(len(targets)) + np.repeat(
+                starts - degrees.cumsum() + degrees, degrees
+            )
             edges.append(torch.from_numpy(np.stack([meet(self.sources[places]), targets])))
         features = self.features.index_select(0, torch.from_numpy(np.concatenate(hops)))
         labels = (torch.arange(len(pairs)) < positives).float()

@@ -125,7 +125,7 @@ TASK_TEST(outputs_gradients_and_five_adam_steps_match)
     for (int step = 0; step < 5; step++) {
         const coevo_edge *pairs = (coevo_edge *)(rows[step] = fixture_next(&file));
         size_t count = counts[step] = file.count / 2;
-        reaches[step] = coevo_gat_reach_of(task, &gat, &graph, rows[step], 2 * count);
+        reaches[step] = coevo_gat_reach_of(task, &graph, rows[step], 2 * count);
         coevo_random keys = {.left = 4}; /* a stream that starts with the fixture's keys */
         memcpy(keys.block, fixture_next(&file), 3 * sizeof(uint32_t));
         coevo_gat_pass pass = coevo_gat_forward(task, &gat, &reaches[step], rates[0], &keys);
