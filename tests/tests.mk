@@ -13,17 +13,19 @@ ORACLE_LIBRARIES = $(shell $(PKG_CONFIG) --libs check igraph)
 
 $(BUILD)/tests/%.o: tests/%.c
 	@mkdir -p $(@D)
-	$(COMPILE) -Isrc $(ORACLE_FLAGS) -c $< -o $@
+	$(SAY) $(COMPILE) -Isrc $(ORACLE_FLAGS) -c $< -o $@
 
 $(BUILD)/tests/libhelpers.a: $(UNIT_HELPERS)
 	@rm -f $@
 	@$(AR) qcs $@ $^
 
 $(UNIT_TESTS) $(TOOLS) $(BENCHMARKS): %: %.o $(BUILD)/tests/libhelpers.a $(LIBRARY)
-	$(LINK) $^ $(LIBRARIES) $(ORACLE_LIBRARIES) -o $@
+	$(SAY) $(LINK) $^ $(LIBRARIES) $(ORACLE_LIBRARIES) -o $@
 
 .PHONY: test test-unit test-sanitized test-python test-system test-long tools bench lint format
-test: test-sanitized test-python
+test: setup-tests
+	@$(MAKE) $(MAKE_JOBS) --output-sync test-sanitized tools
+	@$(MAKE) test-python
 
 test-unit: $(UNIT_TESTS:%=%.run)
 %.run: %
@@ -43,8 +45,22 @@ test-system: tools
 test-long: tools
 	$(PYTEST) -m long
 
-bench: tools $(BENCHMARKS)
-	COEVO_BUILD=$(BUILD) PYTHONPATH=tests $(VENV)/bin/python -m bench $(ONLY)
+# PyTorch Geometric is the benchmarks' peer. conda-forge has it without CUDA's gigabytes.
+PEER := $(abspath build/peer)
+CONDA = $(shell command -v micromamba || command -v mamba || command -v conda)
+PYG_PYTHON ?= $(PEER)/bin/python
+
+$(PEER)/ready:
+	rm -rf $(PEER)
+	$(if $(CONDA),$(CONDA) create --yes --quiet --prefix $(PEER) --override-channels \
+		--channel conda-forge pytorch-cpu pytorch_geometric, \
+		$(PYTHON) -m venv $(PEER) && $(PEER)/bin/pip install --quiet torch torch_geometric)
+	@touch $@
+
+bench: setup-tests
+	@$(NEEDS) install g++ # for torch.compile
+	@$(MAKE) $(MAKE_JOBS) tools $(BENCHMARKS) $(if $(filter $(PEER)/%,$(PYG_PYTHON)),$(PEER)/ready) >&2
+	@COEVO_BUILD=$(BUILD) PYG_PYTHON=$(PYG_PYTHON) PYTHONPATH=tests $(VENV)/bin/python -m bench $(ONLY)
 
 C_FILES := $(shell find include src tests docs -name '*.[ch]')
 TIDY_STAMPS := $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
@@ -59,7 +75,8 @@ lint: $(TIDY_STAMPS) $(VENV)/ready
 	@clang-format --dry-run --Werror $(C_FILES)
 	$(VENV)/bin/ruff check .
 	$(VENV)/bin/ruff format --check .
-	$(VENV)/bin/mypy --config-file analysis/pyproject.toml analysis/src
+	$(VENV)/bin/mypy --config-file analysis/pyproject.toml analysis/src analysis/overview.py
+	shellcheck .ci/run make/needs.sh slurm/sweep.sbatch
 
 format: $(VENV)/ready
 	@clang-format -i $(C_FILES)

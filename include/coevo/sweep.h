@@ -25,6 +25,10 @@ enum {
     COEVO_SWEEP_MAX_INPUTS = 1000,
 };
 
+/* The format's own vocabulary, for describing it. */
+#define COEVO_EXPERIMENT_KEYS "seeds", "base", "points", "sample", "grid", "exclude"
+extern const coevo_parameter coevo_sweep_seeds, coevo_sweep_save, coevo_sample_method;
+
 /* Counted from 1. Line 0 stands for the file as a whole. */
 typedef struct {
     uint32_t line, column;

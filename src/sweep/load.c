@@ -62,12 +62,16 @@ static void read_model(loading *job, const coevo_node *root)
         job->base[i] = loader->model->parameters[i].preset;
 }
 
+const coevo_parameter coevo_sweep_seeds = {
+    .name = "seeds",
+    .description = "How many seeds, from 0; or a list or a range of them",
+    .type = COEVO_INTEGER,
+    .greatest = UINT32_MAX};
+
 static coevo_axis read_seeds(coevo_loader *loader, const coevo_node *node)
 {
-    static const coevo_parameter seed = {
-        .name = "seeds", .type = COEVO_INTEGER, .greatest = UINT32_MAX};
     if (node->kind == COEVO_LIST || node->kind == COEVO_MAPPING)
-        return coevo_read_levels(loader, &seed, node);
+        return coevo_read_levels(loader, &coevo_sweep_seeds, node);
     coevo_axis axis = {.count = coevo_read_integer(loader, "seeds", 1, COEVO_SWEEP_MAX_RUNS, node)};
     axis.values = COEVO_SCRATCH(loader->task, double, axis.count);
     for (size_t i = 0; i < axis.count; i++)
@@ -103,13 +107,16 @@ static const char *saved_name(int index)
     return index == 0 ? "network" : NULL;
 }
 
+const coevo_parameter coevo_sweep_save = {.name = "save",
+                                          .description = "What else to store of each run",
+                                          .type = COEVO_CHOICE,
+                                          .choice = saved_name};
+
 static void read_save(coevo_loader *loader, const coevo_node *node)
 {
-    static const coevo_parameter save = {
-        .name = "save", .type = COEVO_CHOICE, .choice = saved_name};
     if (node->kind != COEVO_SCALAR && node->count == 0)
         return;
-    coevo_read_levels(loader, &save, node);
+    coevo_read_levels(loader, &coevo_sweep_save, node);
     if (!loader->model->edges)
         coevo_refuse(&loader->source, node->place, "the model '%s' has no network to save",
                      loader->model->name);

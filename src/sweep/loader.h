@@ -82,7 +82,7 @@ coevo_sample coevo_read_sample(coevo_loader *loader, const coevo_node *node);
 
 /* ---- experiment.c ---- */
 
-#define COEVO_EXPERIMENT_KEYS "seeds", "base", "points", "sample", "grid", "exclude"
+/* In the order of COEVO_EXPERIMENT_KEYS. */
 enum {
     COEVO_KEY_SEEDS,
     COEVO_KEY_BASE,

@@ -18,6 +18,12 @@ static const char *method_name(int index)
     return (const char *[]){"lhs", "uniform", "log-uniform", NULL}[index];
 }
 
+const coevo_parameter coevo_sample_method = {.name = "method",
+                                             .description =
+                                                 "A Latin hypercube, or independent draws",
+                                             .type = COEVO_CHOICE,
+                                             .choice = method_name};
+
 typedef struct {
     method method;
     uint32_t seed;
@@ -152,12 +158,10 @@ coevo_sample coevo_read_sample(coevo_loader *loader, const coevo_node *node)
     if (!keys[COUNT] || !keys[RANGES] || keys[RANGES]->count == 0)
         coevo_refuse(&loader->source, node->place, "`sample` needs a `count` and some `ranges`");
 
-    static const coevo_parameter methods = {
-        .name = "method", .type = COEVO_CHOICE, .choice = method_name};
     design plan = {.count =
                        coevo_read_integer(loader, "count", 1, COEVO_SWEEP_MAX_RUNS, keys[COUNT])};
     if (keys[METHOD])
-        plan.method = (method)coevo_read_value(loader, &methods, keys[METHOD]);
+        plan.method = (method)coevo_read_value(loader, &coevo_sample_method, keys[METHOD]);
     if (keys[SEED])
         plan.seed = coevo_read_integer(loader, "seed", 0, UINT32_MAX, keys[SEED]);
     if (keys[BLOCK])

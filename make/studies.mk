@@ -1,0 +1,16 @@
+# Sweeps that run from a fresh checkout with one command.
+
+SWEEP := sweeps/paper18.yaml
+RESULTS = results/$(basename $(notdir $(SWEEP))).h5
+
+.PHONY: run paper
+run: setup
+	@$(MAKE) $(MAKE_JOBS) all
+	$(BUILD)/coevo run $(SWEEP) -j $(CORES)
+	@$(MAKE) $(VENV)/package
+	@$(VENV)/bin/python analysis/overview.py $(RESULTS)
+	$(BUILD)/coevo report $(RESULTS)
+
+paper: setup
+	@$(MAKE) $(MAKE_JOBS) all $(VENV)/package
+	COEVO_PROGRAM=$(abspath $(BUILD)/coevo) $(VENV)/bin/python -m coevo.paper
