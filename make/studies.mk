@@ -7,8 +7,8 @@ RESULTS = results/$(basename $(notdir $(SWEEP))).h5
 run: setup
 	@$(MAKE) $(MAKE_JOBS) all
 	$(BUILD)/coevo run $(SWEEP) -j $(CORES)
+	$(BUILD)/coevo status $(RESULTS) --table transitivity,modularity,engagement_rate,content_diversity
 	@$(MAKE) $(VENV)/package
-	@$(VENV)/bin/python analysis/overview.py $(RESULTS)
 	$(BUILD)/coevo report $(RESULTS)
 
 paper: setup

@@ -33,7 +33,7 @@ snapshot=
 set -u
 cd -- "$folder" || exit 1
 options+=(--output="$results" ${snapshot:+--snapshot="$snapshot"})
-rounds=$results.job$SLURM_JOB_ID # how many runs were pending as each round began
+rounds=$results.job$SLURM_JOB_ID # how many runs were done as each round began
 
 # Signals go on to the ranks, which save their finished runs and stop.
 launched=
@@ -46,10 +46,11 @@ finish() { # STATUS REASON
     exit "$1"
 }
 
-count_pending() { # OPTION...
+count_runs() { # OPTION...
     local plan
     plan=$("$coevo" plan --json "${options[@]}" "$@" -- "$sweep") || finish $? "the sweep was refused"
     pending=$(sed -n 's/^  "pending": \([0-9]*\).*/\1/p' <<<"$plan")
+    finished=$(sed -n 's/^  "done": \([0-9]*\).*/\1/p' <<<"$plan")
 }
 
 # Asks Slurm, which may have granted less than --time, and ends as the warning comes.
@@ -66,8 +67,8 @@ time_limit() {
 }
 
 [[ -e $rounds ]] && first_options=()
-count_pending "${first_options[@]}"
-mkdir -p -- "$(dirname -- "$rounds")" && echo "$pending" >>"$rounds" || exit 1
+count_runs "${first_options[@]}"
+mkdir -p -- "$(dirname -- "$rounds")" && echo "$finished" >>"$rounds" || exit 1
 
 read -ra launch <<<"$launcher"
 "${launch[@]}" "$coevo" run --time-limit="$(time_limit)" "${options[@]}" "${first_options[@]}" \
@@ -80,14 +81,14 @@ status=$?
 launched=
 
 if ((status == 0)); then
-    rm -f -- "$snapshot"
+    [[ $snapshot ]] && rm -f -- "$snapshot"
     finish 0 "the sweep is complete"
 fi
 ((status == 2)) && finish 2 "the sweep was refused"
-count_pending
+count_runs
 ((pending == 0)) && finish 1 "no run is pending, but see the failures above and \`coevo status\`"
 mapfile -t before <"$rounds"
-if ((${#before[@]} >= 2 && pending >= before[-2])); then
+if ((${#before[@]} >= 2 && finished <= before[-2])); then
     finish 1 "two rounds finished no run; see above, and perhaps ask for more time or memory"
 fi
 

@@ -75,7 +75,7 @@ lint: $(TIDY_STAMPS) $(VENV)/ready
 	@clang-format --dry-run --Werror $(C_FILES)
 	$(VENV)/bin/ruff check .
 	$(VENV)/bin/ruff format --check .
-	$(VENV)/bin/mypy --config-file analysis/pyproject.toml analysis/src analysis/overview.py
+	$(VENV)/bin/mypy --config-file analysis/pyproject.toml analysis/src
 	shellcheck .ci/run make/needs.sh slurm/sweep.sbatch
 
 format: $(VENV)/ready

@@ -4,6 +4,7 @@
 
 #include "coevo/text.h"
 #include "coevo/version.h"
+#include "coevo/world.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -11,23 +12,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Told from the launcher's variables, since MPI has not started and may never. */
-static bool is_later_rank(void)
-{
-    static const char *const variables[] = {"PMIX_RANK", "PMI_RANK", "SLURM_PROCID"};
-    for (size_t i = 0; i < COEVO_COUNT(variables); i++) {
-        const char *rank = getenv(variables[i]);
-        if (rank)
-            return strcmp(rank, "0") != 0;
-    }
-    return false;
-}
-
 /* Every rank finds the same mistake in the command line. The later ones leave it to the first, and
  * succeed, or the launcher might kill the first before it had spoken. */
 static coevo_status refuse_once(coevo_status status)
 {
-    return is_later_rank() ? COEVO_OK : status;
+    return coevo_world_launched_rank() > 0 ? COEVO_OK : status;
 }
 
 static coevo_status find_command(const char *name, const coevo_command **command,

@@ -4,6 +4,7 @@
 #define COMMANDS(X) \
     X(run)          \
     X(plan)         \
+    X(submit)       \
     X(status)       \
     X(replay)       \
     X(params)       \
@@ -12,7 +13,10 @@
     X(report)       \
     X(import)       \
     X(calibrate)    \
-    X(sensitivity)
+    X(sensitivity)  \
+    X(schema)       \
+    X(manual)       \
+    X(completion)
 
 #define DECLARE(name) extern const coevo_command coevo_##name##_command;
 COMMANDS(DECLARE)
