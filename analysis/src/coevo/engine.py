@@ -1,6 +1,7 @@
 """Run a sweep from Python."""
 
 import os
+import re
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -26,6 +27,7 @@ def run(
     launcher: Sequence[str] = (),
     seeds: int | None = None,
     overrides: Mapping[str, Any] | None = None,
+    flags: Sequence[str] = (),
     progress: bool = True,
 ) -> xr.Dataset:
     """Run whatever part of `sweep` is not yet in the file `output`, and open that file.
@@ -33,9 +35,10 @@ def run(
     `sweep` is the path of a sweep file, or the same content as a dict, in which paths are relative
     to the working directory. `ranks` defaults to the cores that this process may use; a `launcher`
     such as `["srun"]` starts the ranks instead. `seeds` and `overrides` are the command's `--seeds`
-    and `--set`. An interrupted call loses no finished run.
+    and `--set`, and `flags` any others, such as `["--recompute"]`. An interrupted call loses no
+    finished run.
     """
-    options: list[object] = ["--quiet", "-o", output]
+    options: list[object] = ["--quiet", "-o", output, *flags]
     if not launcher:
         options += ["-j", _usable_cores() if ranks is None else ranks]
     if seeds is not None:
@@ -78,7 +81,11 @@ def _as_file(sweep: Mapping[str, Any] | PathLike) -> Iterator[PathLike]:
     with tempfile.NamedTemporaryFile("wb", dir=".", prefix=".sweep-", suffix=".yaml") as file:
         yaml.safe_dump(plain(sweep), file, sort_keys=False, allow_unicode=True, encoding="utf-8")
         file.flush()
-        yield file.name
+        try:
+            yield file.name
+        except InputError as error:
+            place = rf"^.*?{re.escape(Path(file.name).name)}[:\d]* "  # of no use for a dict
+            raise InputError(re.sub(place, "", str(error))) from None
 
 
 def plain(value: Any) -> Any:

@@ -1,5 +1,6 @@
 """A run's final network."""
 
+import json
 import tempfile
 from pathlib import Path
 from typing import TypeAlias
@@ -47,9 +48,9 @@ def _finished_row(file: ResultsFile, run: int) -> int:
 
 def _replay(path: PathLike, run: int) -> Network:
     with tempfile.TemporaryDirectory() as folder:
-        verdict = call("replay", path, "--run", run, "-o", folder)
-        if "not comparable" in verdict:
-            raise CoevoError(verdict.strip())
-        for written in Path(folder).glob("*.graphml"):
+        outcome = json.loads(call("replay", path, "--run", run, "-o", folder, "--json"))
+        if outcome["verdict"] != "match":
+            raise CoevoError(outcome["explanation"])
+        if (written := Path(folder, "network.graphml")).exists():
             return nx.DiGraph(nx.read_graphml(written, node_type=int))
     raise InputError(f"the model of {path} has no network")
