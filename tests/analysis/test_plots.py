@@ -96,7 +96,7 @@ def test_a_heat_map_has_its_rows_down_and_its_columns_across(ds):
 
 def test_a_scaling_plot_states_the_exponent(ds):
     ax = plots.scaling(coevo.select(ds, rule="plain"), "height")
-    assert ax.get_legend().get_texts()[0].get_text().startswith("−0.5 [")
+    assert ax.get_legend().get_texts()[0].get_text().startswith("−0.500 [")
 
 
 def test_a_network_is_drawn_by_community():

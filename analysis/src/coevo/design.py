@@ -1,6 +1,6 @@
 """What a sweep varied, and choosing runs by it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -8,6 +8,7 @@ import xarray as xr
 from numpy.typing import NDArray
 
 from coevo.errors import InputError, check_name
+from coevo.text import show_names
 
 Names = str | Iterable[str]
 _LEVELS_SHOWN = 12
@@ -28,6 +29,15 @@ def varied(ds: xr.Dataset) -> list[str]:
     """The parameters that differ among these runs."""
     columns = {name: column(ds, name) for name in parameters(ds)}
     return [name for name, values in columns.items() if (values != values[:1]).any()]
+
+
+def require_alike(differing: Sequence[str]) -> None:
+    """Refuse to pool unasked over the parameters `differing`, if there are any."""
+    if differing:
+        raise InputError(
+            f"these runs also differ in {show_names(differing)}: "
+            "choose levels with coevo.select, or average over them with pool="
+        )
 
 
 def outputs(ds: xr.Dataset, names: Names | None = None) -> list[str]:

@@ -38,14 +38,16 @@ def show_names(names: Iterable[str]) -> str:
 
 
 def show_number(value: float, percent: bool = False, *, signed: bool = False) -> str:
-    """Three significant digits, or a percentage to a tenth, with a true minus sign."""
+    """Three significant digits, a whole number, or a percentage to a tenth, with a true minus sign."""
     if not math.isfinite(value):
         return MISSING
     sign = "+" if signed and value else ""
     if percent:
         shown = f"{value:{sign}.1%}"
+    elif abs(value) >= 99.95 or value == int(value):
+        shown = f"{value + 0:{sign},.0f}"
     else:
-        shown = f"{value:{sign},.0f}" if abs(value) >= 999.5 else f"{value:{sign}.3g}"
+        shown = f"{value:{sign}#.3g}"
     return shown.replace("-", "−")
 
 

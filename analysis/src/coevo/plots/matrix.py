@@ -48,7 +48,9 @@ def draw_matrix(
         for (row, column), value in np.ndenumerate(values):
             shade = image.to_rgba(value)[:3] if np.isfinite(value) else (1, 1, 1)
             ink = "black" if np.dot(shade, (0.3, 0.59, 0.11)) > 0.5 else "white"
-            text = show_number(round(value, 2) + 0 if limit == 1 else value)
+            text = show_number(value)
+            if limit == 1 and np.isfinite(value):  # correlations, which are read to two decimals
+                text = f"{round(value, 2) + 0:.2f}".replace("-", "−")
             ax.text(column, row, text, ha="center", va="center", color=ink, fontsize=8)
     return ax
 

@@ -9,9 +9,11 @@ import pandas as pd
 import xarray as xr
 from matplotlib.axes import Axes
 from matplotlib.colors import to_hex
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.lines import Line2D
 from numpy.typing import ArrayLike
 
+from coevo.design import require_alike
 from coevo.errors import InputError
 from coevo.text import show_names
 
@@ -71,11 +73,7 @@ def caption(ds: xr.Dataset, name: str, width: int = 60) -> str:
 def require_only(frame: pd.DataFrame, shown: Sequence[str]) -> None:
     """Refuse to draw a table of statistics that has rows for a parameter that is not `shown`."""
     leading = takewhile(lambda name: name not in ("metric", "step"), frame.columns)
-    if hidden := [name for name in leading if name not in shown]:
-        raise InputError(
-            f"these runs also differ in {show_names(hidden)}: "
-            "choose levels with coevo.select, or average over them with pool="
-        )
+    require_alike([name for name in leading if name not in shown])
     if missing := [name for name in shown if name not in frame]:
         raise InputError(f"{show_names(missing)} does not vary among these runs")
 
@@ -97,7 +95,11 @@ def panels(count: int, columns: int = 3, width: float = 3.3, height: float = 2.7
     """The axes of a new figure with this many panels, each of about this many inches."""
     columns = min(columns, count)
     rows = -(-count // columns)
-    figure = plt.figure(figsize=(1.2 + width * columns, 0.3 + height * rows), layout="constrained")
+    size, layout = (
+        (1.2 + width * columns, 0.3 + height * rows),
+        ConstrainedLayoutEngine(hspace=0.07, wspace=0.04),
+    )
+    figure = plt.figure(figsize=size, layout=layout)
     return [figure.add_subplot(rows, columns, index + 1) for index in range(count)]
 
 

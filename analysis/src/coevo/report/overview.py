@@ -33,7 +33,7 @@ def design_section(ds: xr.Dataset) -> Section:
             {
                 "Experiment": name,
                 "Varied": "; ".join(_show_levels(runs, each) for each in changing) or "nothing",
-                "Set otherwise than by default": show_setting(changed) or "nothing",
+                "Fixed off the default": show_setting(changed) or "nothing",
                 "Configurations": len(levels(runs, "config")),
                 "Seeds": len(levels(runs, "seed")),
                 "Runs": runs.sizes["run"],

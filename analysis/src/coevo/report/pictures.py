@@ -20,7 +20,7 @@ _MOST_FIGURES = 3  # of trajectories in one section
 def effects(rows: pd.DataFrame) -> Iterator[Picture]:
     """One parameter's effects on the main metrics, unless none has a relative size."""
     if rows["relative"].notna().any():
-        caption = f"What {rows['parameter'].iloc[0]} changed, relative to its first level here."
+        caption = f"What {rows['parameter'].iloc[0]} changed."
         yield Picture(plots.forest(rows), caption)
 
 
