@@ -1,6 +1,11 @@
 """Benchmarks against peers. Each bench_*.py has a `measure()` that yields rows of one table."""
 
+import json
+import os
+import subprocess
 from typing import NamedTuple
+
+from support import BUILD
 
 
 class Row(NamedTuple):
@@ -11,3 +16,18 @@ class Row(NamedTuple):
     peer: str = ""
     ratio: str = ""
     target: str = ""
+
+
+def peer_json(*words):
+    """What the Python that PYG_PYTHON names prints, on one core and with its best settings."""
+    settings = {
+        "OMP_NUM_THREADS": "1",
+        "MKL_NUM_THREADS": "1",
+        "TORCHINDUCTOR_CACHE_DIR": str(BUILD / "inductor"),
+        "TORCHINDUCTOR_COMPILE_THREADS": "1",
+        # By default, each large tensor would be mapped and faulted in afresh.
+        "MALLOC_MMAP_MAX_": "0",
+        "MALLOC_TRIM_THRESHOLD_": str(2**34),
+    }
+    command = [os.environ["PYG_PYTHON"], *words]
+    return json.loads(subprocess.check_output(command, env=os.environ | settings))

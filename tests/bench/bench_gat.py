@@ -5,13 +5,12 @@ cycles of our number of epochs times its least epoch on that cycle's graph.
 PYG_PYTHON names a Python that has PyTorch Geometric; without it, only our own figures are given.
 """
 
-import json
 import os
 import subprocess
 import tempfile
 from pathlib import Path
 
-from bench import Row
+from bench import Row, peer_json
 from support import BUILD
 
 EPOCH_USERS = (100, 500, 5000, 10000)
@@ -22,20 +21,6 @@ def ours(*arguments):
     output = subprocess.check_output([BUILD / "tests/bench/gat", *arguments], text=True)
     pairs = (line.split(" ", 1) for line in output.splitlines())
     return {name: text if name == "arithmetic" else float(text) for name, text in pairs}
-
-
-def peer(folders):
-    settings = {
-        "OMP_NUM_THREADS": "1",
-        "MKL_NUM_THREADS": "1",
-        "TORCHINDUCTOR_CACHE_DIR": str(BUILD / "inductor"),
-        "TORCHINDUCTOR_COMPILE_THREADS": "1",
-        # By default, each large tensor would be mapped and faulted in afresh.
-        "MALLOC_MMAP_MAX_": "0",
-        "MALLOC_TRIM_THRESHOLD_": str(2**34),
-    }
-    words = [os.environ["PYG_PYTHON"], Path(__file__).with_name("gat_peer.py"), *folders]
-    return json.loads(subprocess.check_output(words, env=os.environ | settings))
 
 
 def duration(seconds):
@@ -76,7 +61,9 @@ def measure():
     with tempfile.TemporaryDirectory() as root:
         folders = {users: tempfile.mkdtemp(dir=root) for users in EPOCH_USERS}
         cycles = {n: ours(f"n_users={n} measure_every=50", folders[n]) for n in EPOCH_USERS}
-        theirs = peer(folders.values()) if "PYG_PYTHON" in os.environ else {}
+        theirs = {}
+        if "PYG_PYTHON" in os.environ:
+            theirs = peer_json(Path(__file__).with_name("gat_peer.py"), *folders.values())
     runs = {users: ours(f"n_users={users}") for users in (100, 1000, 10000)}
 
     version = f"PyTorch Geometric {theirs['version']}" if theirs else ""
