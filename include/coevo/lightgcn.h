@@ -58,10 +58,6 @@ void coevo_lightgcn_draw_weights(coevo_lightgcn *model, int32_t node, int32_t ro
 /* Computes the embeddings from the weights. */
 void coevo_lightgcn_embed(coevo_lightgcn *model);
 
-/* From the embeddings, fills scores[count]. */
-void coevo_lightgcn_score(const coevo_lightgcn *model, const coevo_edge *pairs, size_t count,
-                          float *scores);
-
 /* The embedding, [stride], of a further node that has no weights and hears `neighbour` alone, as if
  * one edge joined them but no other node had noticed. */
 void coevo_lightgcn_embed_leaf(const coevo_lightgcn *model, int32_t neighbour, float *embedding);

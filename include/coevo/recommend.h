@@ -19,7 +19,17 @@
     X(INTEGER, gat_patience, 10, 1, 100000, "Epochs without a better validation loss that end a cycle") \
     X(INTEGER, gat_batches, 1, 1, 10000, "Adam updates in an epoch") \
     X(INTEGER, gat_batch_size, 128, 1, 1000000, "Interactions in an update, beside as many non-interactions") \
-    X(REAL, gat_learning_rate, 0.001, 0, 1000, "Adam's learning rate")
+    X(REAL, gat_learning_rate, 0.001, 0, 1, "Adam's learning rate") \
+    X(REAL, pagerank_damping, 0.85, 0.01, 0.99, "Chance that the walk follows a tie instead of restarting") \
+    X(INTEGER, pagerank_circle, 100, 1, 10000, "Accounts kept for each user; the others score 0") \
+    X(REAL, pagerank_tolerance, 0.0001, 0.000001, 0.01, "Error allowed in a PageRank score") \
+    X(INTEGER, lightgcn_width, 32, 1, 1024, "Width of LightGCN's embeddings") \
+    X(INTEGER, lightgcn_layers, 2, 1, 16, "Rounds of averaging over neighbours") \
+    X(INTEGER, lightgcn_updates, 10, 1, 100000, "Adam updates in a training cycle") \
+    X(REAL, lightgcn_batch_share, 0.1, 0.0001, 1, "Share of the training interactions in an update") \
+    X(REAL, lightgcn_learning_rate, 0.05, 0, 1, "Adam's learning rate for LightGCN") \
+    X(REAL, rerank_diversity, 0, 0, 1, "Weight of topic variety against the recommender's own order; 0 is off") \
+    X(INTEGER, rerank_pool, 5, 1, 100, "Candidates that the diversity re-ranker sees, for each place it fills")
 /* clang-format on */
 
 typedef struct {
@@ -32,6 +42,11 @@ typedef struct {
     int length;
     int32_t *items; /* [user][length] */
 } coevo_ranking;
+
+static inline int32_t *coevo_ranking_of(const coevo_ranking *ranking, int32_t user)
+{
+    return ranking->items + (size_t)user * ranking->length;
+}
 
 /* What a training cycle reports. The caller presets each field to NaN. */
 typedef struct {
@@ -75,7 +90,7 @@ typedef struct {
 /* The values of the `recommender` parameter, then NULL. */
 const char *coevo_recommender_name(int index);
 
-/* The recommender that the settings ask for. */
+/* The recommender that the settings ask for, inside the diversity re-ranker if that is on. */
 const coevo_recommender *coevo_recommender_choose(const coevo_recommender_settings *settings);
 
 /* Refuses settings that are wrong together, such as a width that the heads do not divide. */

@@ -64,12 +64,6 @@ void coevo_lightgcn_embed(coevo_lightgcn *model)
     smooth(model, model->weights, model->embeddings);
 }
 
-void coevo_lightgcn_score(const coevo_lightgcn *model, const coevo_edge *pairs, size_t count,
-                          float *scores)
-{
-    COEVO_ISA_SELECT(coevo_lightgcn_loops)->score(model, pairs, count, scores);
-}
-
 void coevo_lightgcn_embed_leaf(const coevo_lightgcn *model, int32_t neighbour, float *embedding)
 {
     float scale =
@@ -81,19 +75,23 @@ void coevo_lightgcn_embed_leaf(const coevo_lightgcn *model, int32_t neighbour, f
 double coevo_lightgcn_update(coevo_lightgcn *model, const coevo_edge *positives,
                              const coevo_edge *negatives, size_t count)
 {
-    const coevo_lightgcn_kernels *kernels = COEVO_ISA_SELECT(coevo_lightgcn_loops);
     coevo_mark mark = coevo_scratch_mark(model->task);
-    float *margins = COEVO_SCRATCH(model->task, float, 2 * count), *slopes = margins + count;
+    float *above = COEVO_SCRATCH(model->task, float, count),
+          *below = COEVO_SCRATCH(model->task, float, count);
     coevo_lightgcn_embed(model);
-    kernels->score(model, positives, count, margins);
-    kernels->score(model, negatives, count, margins + count);
+    coevo_pair_scores(model->embeddings, model->stride, positives, count, above);
+    coevo_pair_scores(model->embeddings, model->stride, negatives, count, below);
     for (size_t i = 0; i < count; i++)
-        margins[i] -= margins[count + i];
-    double loss = coevo_logistic_loss(margins, count, count, slopes);
+        above[i] -= below[i];
+    double loss = coevo_logistic_loss(above, count, count, above);
+    for (size_t i = 0; i < count; i++)
+        below[i] = -above[i];
 
     memset(model->upstream, 0, model->adam.count * sizeof(float));
-    kernels->score_backward(model, positives, count, slopes, 1);
-    kernels->score_backward(model, negatives, count, slopes, -1);
+    coevo_pair_scores_backward(model->embeddings, model->stride, positives, count, above,
+                               model->upstream);
+    coevo_pair_scores_backward(model->embeddings, model->stride, negatives, count, below,
+                               model->upstream);
     smooth(model, model->upstream, model->gradient);
     coevo_adam_step(&model->adam, model->weights, model->gradient);
     coevo_scratch_release(model->task, mark);

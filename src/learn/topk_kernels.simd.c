@@ -26,12 +26,21 @@ static inline void insert(coevo_shortlist list, coevo_key key)
     list.keys[0] = first[0] > key ? first[0] : key;
 }
 
-/* Whole vectors, so that the compiler rounds and fuses as it does in `multiply`. */
+/* Spelt out on x86, where compilers fuse some loops and not others. */
+static inline coevo_floats multiply_add(coevo_floats a, float b, coevo_floats sum)
+{
+#ifdef __FMA__
+    return COEVO_X86(fmadd_ps)(a, coevo_splat(b), sum);
+#else
+    return a * b + sum;
+#endif
+}
+
 static float score(const float *query, const float *item, int width)
 {
     coevo_floats sum = {0};
     for (int i = 0; i < width; i++)
-        sum += coevo_splat(query[i]) * item[i];
+        sum = multiply_add(coevo_splat(query[i]), item[i], sum);
     return sum[0];
 }
 
@@ -43,8 +52,8 @@ static inline void multiply(const float *columns, const float *const rows[ROWS],
         for (int row = 0; row < ROWS; row++)
 #pragma GCC unroll 8
             for (int v = 0; v < VECTORS; v++)
-                sums[row][v] +=
-                    coevo_load(columns + i * COEVO_TILE + v * COEVO_LANES) * rows[row][i];
+                sums[row][v] = multiply_add(coevo_load(columns + i * COEVO_TILE + v * COEVO_LANES),
+                                            rows[row][i], sums[row][v]);
 }
 
 static void scan(const coevo_search *search, const coevo_tile *tile, int32_t first, int32_t end)

@@ -4,6 +4,7 @@
  * each bin's items in a random order of their own. A user's scores are thus independent and
  * uniform, yet the best are found in the first bin or two. The ring's size depends on the number of
  * users alone, so no draw depends on which other items exist. */
+#include "barred.h"
 #include "recommenders.h"
 
 #include "coevo/random.h"
@@ -50,39 +51,47 @@ static void *create(coevo_task *task, const coevo_recommender_settings *settings
     return task;
 }
 
+/* The active items in their bins, each known by its place among the active. */
+typedef struct {
+    coevo_graph bins;
+    uint32_t *salts; /* [place] */
+} ring;
+
+static ring fill_ring(coevo_task *task, const coevo_view *view)
+{
+    uint32_t *salts = COEVO_SCRATCH(task, uint32_t, view->active_count);
+    coevo_edge *members = COEVO_SCRATCH(task, coevo_edge, view->active_count);
+    for (int32_t place = 0; place < view->active_count; place++) {
+        draw drawn = draw_item(view, view->active[place]);
+        members[place] = (coevo_edge){drawn.bin, place};
+        salts[place] = drawn.salt;
+    }
+    return (ring){coevo_graph_from_edges(task, bin_count(view), view->active_count, members,
+                                         view->active_count),
+                  salts};
+}
+
 static void rank(void *task, const coevo_view *view, coevo_ranking *ranking)
 {
     coevo_mark mark = coevo_scratch_mark(task);
-    int32_t count = bin_count(view);
-    uint32_t *salts = COEVO_SCRATCH(task, uint32_t, view->item_count);
-    int32_t *barred_for = COEVO_SCRATCH(task, int32_t, view->item_count);
-    coevo_edge *members = COEVO_SCRATCH(task, coevo_edge, view->active_count);
-    for (int32_t i = 0; i < view->active_count; i++) {
-        int32_t item = view->active[i];
-        draw drawn = draw_item(view, item);
-        members[i] = (coevo_edge){drawn.bin, item};
-        salts[item] = drawn.salt;
-        barred_for[item] = -1;
-    }
-    coevo_graph bins =
-        coevo_graph_from_edges(task, count, view->item_count, members, view->active_count);
-
-    coevo_shortlist list = coevo_shortlist_start(task, ranking->length);
-    for (int32_t i = 0; i < view->audience_count; i++) {
+    ring items = fill_ring(task, view);
+    coevo_bars bars = coevo_bars_start(task, view);
+    coevo_shortlist best = coevo_shortlist_start(task, ranking->length);
+    const coevo_key *last = &best.keys[ranking->length - 1];
+    for (int32_t i = 0, count = bin_count(view); i < view->audience_count; i++) {
         int32_t user = view->audience[i];
-        for (size_t j = 0; j < view->barred[user].count; j++)
-            barred_for[view->barred[user].at[j]] = user;
         draw drawn = draw_at(view, PURPOSE_USER, user, 0);
-        coevo_shortlist_clear(list, COEVO_NO_KEY);
-        for (int32_t distance = 0;
-             distance < count && coevo_key_score(list.keys[ranking->length - 1]) <= -distance;
-             distance++)
-            COEVO_FOR_EACH_NEIGHBOUR (item, &bins, (drawn.bin + distance) % count)
-                if (barred_for[*item] != user)
-                    coevo_shortlist_offer(list, score_at(distance, drawn.salt, salts[*item]),
-                                          *item);
-        coevo_shortlist_read(list, ranking->length,
-                             ranking->items + (size_t)user * ranking->length);
+        coevo_bars_turn_to(&bars, view, user);
+        coevo_shortlist_clear(best, COEVO_NO_KEY);
+        for (int32_t distance = 0; distance < count && coevo_key_score(*last) <= -distance;
+             distance++) {
+            int32_t bin = (drawn.bin + distance) % count;
+            COEVO_FOR_EACH_NEIGHBOUR (place, &items.bins, bin)
+                if (coevo_bars_allow(&bars, view->active[*place]))
+                    coevo_shortlist_offer(best, score_at(distance, drawn.salt, items.salts[*place]),
+                                          view->active[*place]);
+        }
+        coevo_shortlist_read(best, ranking->length, coevo_ranking_of(ranking, user));
         coevo_task_poll(task);
     }
     coevo_scratch_release(task, mark);

@@ -1,8 +1,13 @@
 #include "ranker.h"
 
+#include "barred.h"
 #include "coevo/topk.h"
 
-enum { SPARES = 16 };
+/* With room for what some five steps consume or let expire. */
+static int list_size_for(int length)
+{
+    return coevo_shortlist_size(length * 3 / 2 + 16);
+}
 
 struct coevo_ranker {
     coevo_task *task;
@@ -11,11 +16,10 @@ struct coevo_ranker {
     void *context;
     float *users; /* [user][width] */
 
-    int32_t known;                 /* items numbered below this have been scored; 0 after a reset */
-    coevo_ids active;              /* at the last ranking */
+    bool scored;                   /* whether there has been a ranking since the reset */
+    coevo_ids active;              /* the items that have an embedding */
     COEVO_ARRAY(float) embeddings; /* [row][width], a row for each of those */
     coevo_ids rows;                /* [item] */
-    coevo_ids barred_for;          /* [item]: the last user found to be barred from it */
 
     /* A user's shortlist holds every item that they may be shown and that beats its floor. */
     int list_size;
@@ -36,7 +40,7 @@ coevo_ranker *coevo_ranker_create(coevo_task *task, const coevo_view *view, int 
 
 float *coevo_ranker_reset(coevo_ranker *ranker)
 {
-    ranker->known = 0;
+    ranker->scored = false;
     ranker->active.count = 0;
     return ranker->users;
 }
@@ -51,7 +55,27 @@ static float *embedding_at(const coevo_ranker *ranker, size_t row)
     return ranker->embeddings.at + row * ranker->width;
 }
 
-/* Brings the rows in line with the view's active items, and returns how many are old. */
+/* Gives the view's active items a row each, keeping the first `old` rows' embeddings. */
+static void assign_rows(coevo_ranker *ranker, const coevo_view *view, int32_t old)
+{
+    ranker->embeddings.count = (size_t)old * ranker->width;
+    COEVO_RESERVE(ranker->task, ranker->embeddings,
+                  ((size_t)view->active_count + 1) * ranker->width);
+    COEVO_RESERVE(ranker->task, ranker->rows, view->item_count);
+    ranker->active.count = 0;
+    for (int32_t row = 0; row < view->active_count; row++) {
+        COEVO_PUSH(ranker->task, ranker->active, view->active[row]);
+        ranker->rows.at[view->active[row]] = row;
+    }
+}
+
+float *coevo_ranker_meet_active(coevo_ranker *ranker, const coevo_view *view)
+{
+    assign_rows(ranker, view, 0);
+    return ranker->embeddings.at;
+}
+
+/* Drops expired items and embeds new ones. Returns the first new row. */
 static int32_t follow_items(coevo_ranker *ranker, const coevo_view *view)
 {
     int32_t old = 0;
@@ -59,42 +83,29 @@ static int32_t follow_items(coevo_ranker *ranker, const coevo_view *view)
         if (view->item_active[ranker->active.at[row]])
             memmove(embedding_at(ranker, old++), embedding_at(ranker, row),
                     ranker->width * sizeof(float));
-    ranker->embeddings.count = (size_t)old * ranker->width;
-    COEVO_RESERVE(ranker->task, ranker->embeddings, (size_t)view->active_count * ranker->width);
-    if (old < view->active_count) {
-        coevo_mark mark = coevo_scratch_mark(ranker->task);
+    assign_rows(ranker, view, old);
+    if (old < view->active_count)
         ranker->embed(ranker->context, view, view->active + old, view->active_count - old,
                       embedding_at(ranker, old));
-        coevo_scratch_release(ranker->task, mark);
-    }
-
-    ranker->active.count = 0;
-    COEVO_RESERVE(ranker->task, ranker->rows, view->item_count);
-    for (int32_t row = 0; row < view->active_count; row++) {
-        COEVO_PUSH(ranker->task, ranker->active, view->active[row]);
-        ranker->rows.at[view->active[row]] = row;
-    }
-    while (ranker->barred_for.count < (size_t)view->item_count)
-        COEVO_PUSH(ranker->task, ranker->barred_for, -1);
     return old;
 }
 
-/* Drops the items that have expired, or that the user has seen since. */
-static void weed(coevo_ranker *ranker, const coevo_view *view, int32_t user)
+/* Drops from the lists the items that have expired, or that their users have seen since. */
+static void weed(coevo_ranker *ranker, const coevo_view *view)
 {
-    const coevo_ids *barred = &view->barred[user];
-    for (size_t i = 0; i < barred->count; i++)
-        ranker->barred_for.at[barred->at[i]] = user;
-    coevo_shortlist list = list_of(ranker, user);
-    coevo_key floor = coevo_shortlist_floor(list);
-    int kept = 0;
-    for (int i = 0; list.keys[i] > floor; i++) {
-        int32_t item = coevo_key_id(list.keys[i]);
-        list.keys[kept] = list.keys[i];
-        kept += view->item_active[item] & (ranker->barred_for.at[item] != user);
+    coevo_bars bars = coevo_bars_start(ranker->task, view);
+    for (int32_t i = 0; i < view->audience_count; i++) {
+        coevo_shortlist list = list_of(ranker, view->audience[i]);
+        coevo_key floor = coevo_shortlist_floor(list), *kept = list.keys;
+        coevo_bars_turn_to(&bars, view, view->audience[i]);
+        for (const coevo_key *key = list.keys; *key > floor; key++) {
+            int32_t item = coevo_key_id(*key);
+            *kept = *key;
+            kept += view->item_active[item] && coevo_bars_allow(&bars, item);
+        }
+        while (kept < list.keys + list.size)
+            *kept++ = floor;
     }
-    while (kept < list.size)
-        list.keys[kept++] = floor;
 }
 
 static const int32_t *barred_items(const void *view, int32_t user, size_t *count)
@@ -121,40 +132,40 @@ static void offer_rows(coevo_ranker *ranker, const coevo_view *view, int32_t fir
     coevo_top_k_offer(ranker->task, &search, ranker->list_size, ranker->lists);
 }
 
+/* Starts afresh each list that is too short and may have left something out. */
+static void refill(coevo_ranker *ranker, const coevo_view *view, int length)
+{
+    int32_t *users = COEVO_SCRATCH(ranker->task, int32_t, view->audience_count), count = 0;
+    for (int32_t i = 0; i < view->audience_count; i++) {
+        coevo_shortlist list = list_of(ranker, view->audience[i]);
+        coevo_key floor = coevo_shortlist_floor(list);
+        if (!ranker->scored || (floor != COEVO_NO_KEY && list.keys[length - 1] == floor)) {
+            coevo_shortlist_clear(list, COEVO_NO_KEY);
+            users[count++] = view->audience[i];
+        }
+    }
+    offer_rows(ranker, view, 0, users, count);
+    ranker->scored = true;
+}
+
 void coevo_ranker_rank(coevo_ranker *ranker, const coevo_view *view, coevo_ranking *ranking)
 {
     coevo_task *task = ranker->task;
     if (!ranker->lists) {
-        ranker->list_size = coevo_shortlist_size(ranking->length * 3 / 2 + SPARES);
+        ranker->list_size = list_size_for(ranking->length);
         ranker->lists = COEVO_NEW(task, coevo_key, (size_t)view->user_count * ranker->list_size);
     }
-    int32_t old = follow_items(ranker, view);
-    for (int32_t i = 0; i < view->audience_count; i++)
-        if (ranker->known)
-            weed(ranker, view, view->audience[i]);
-        else
-            coevo_shortlist_clear(list_of(ranker, view->audience[i]), COEVO_NO_KEY);
-    offer_rows(ranker, view, old, view->audience, view->audience_count);
-    ranker->known = view->item_count;
-
     coevo_mark mark = coevo_scratch_mark(task);
-    int32_t *short_of_items = COEVO_SCRATCH(task, int32_t, view->audience_count), count = 0;
-    for (int32_t i = 0; i < view->audience_count; i++) {
-        coevo_shortlist list = list_of(ranker, view->audience[i]);
-        coevo_key floor = coevo_shortlist_floor(list);
-        if (floor != COEVO_NO_KEY && list.keys[ranking->length - 1] == floor) {
-            coevo_shortlist_clear(list, COEVO_NO_KEY);
-            short_of_items[count++] = view->audience[i];
-        }
+    int32_t first_new = follow_items(ranker, view);
+    if (ranker->scored) {
+        weed(ranker, view);
+        offer_rows(ranker, view, first_new, view->audience, view->audience_count);
     }
-    offer_rows(ranker, view, 0, short_of_items, count);
+    refill(ranker, view, ranking->length);
     coevo_scratch_release(task, mark);
-
-    for (int32_t i = 0; i < view->audience_count; i++) {
-        size_t user = view->audience[i];
-        coevo_shortlist_read(list_of(ranker, user), ranking->length,
-                             ranking->items + user * ranking->length);
-    }
+    for (int32_t i = 0; i < view->audience_count; i++)
+        coevo_shortlist_read(list_of(ranker, view->audience[i]), ranking->length,
+                             coevo_ranking_of(ranking, view->audience[i]));
 }
 
 float coevo_ranker_score(const coevo_ranker *ranker, int32_t user, int32_t item)

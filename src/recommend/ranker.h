@@ -11,8 +11,8 @@
 
 typedef struct coevo_ranker coevo_ranker;
 
-/* Fills embeddings[count][width] for active items, given in ascending order: after a reset all of
- * them, and later those that are new. It may use the scratch stack. */
+/* Fills embeddings[count][width] for the active items that the ranker has not met, which are given
+ * in ascending order. It may use the scratch stack. */
 typedef void coevo_embed_items(void *context, const coevo_view *view, const int32_t *items,
                                int32_t count, float *embeddings);
 
@@ -22,6 +22,10 @@ coevo_ranker *coevo_ranker_create(coevo_task *task, const coevo_view *view, int 
 /* Forgets every score and item. Returns the users' embeddings, [user][width], for the caller to
  * fill before the next ranking. They stay readable, and must not change until the next reset. */
 float *coevo_ranker_reset(coevo_ranker *ranker);
+
+/* Optional, right after a reset. Returns embeddings[view's active_count][width] for the caller to
+ * fill, so that `embed` is asked only for items posted later. */
+float *coevo_ranker_meet_active(coevo_ranker *ranker, const coevo_view *view);
 
 /* The ranking's length must be the same at every call. */
 void coevo_ranker_rank(coevo_ranker *ranker, const coevo_view *view, coevo_ranking *ranking);

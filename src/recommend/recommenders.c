@@ -4,10 +4,10 @@ static const coevo_recommender none = {.name = "none"};
 
 /* The first is the default. */
 static const coevo_recommender *const recommenders[] = {
-    &coevo_gat_recommender,
-    &coevo_similarity_recommender,
-    &coevo_random_recommender,
-    &none,
+    &coevo_gat_recommender,        &coevo_similarity_recommender,
+    &coevo_random_recommender,     &none,
+    &coevo_popularity_recommender, &coevo_pagerank_recommender,
+    &coevo_lightgcn_recommender,
 };
 
 const char *coevo_recommender_name(int index)
@@ -15,9 +15,15 @@ const char *coevo_recommender_name(int index)
     return (size_t)index < COEVO_COUNT(recommenders) ? recommenders[index]->name : NULL;
 }
 
-const coevo_recommender *coevo_recommender_choose(const coevo_recommender_settings *settings)
+const coevo_recommender *coevo_recommender_named(const coevo_recommender_settings *settings)
 {
     return recommenders[settings->recommender];
+}
+
+const coevo_recommender *coevo_recommender_choose(const coevo_recommender_settings *settings)
+{
+    const coevo_recommender *named = coevo_recommender_named(settings);
+    return named->rank && settings->rerank_diversity > 0 ? &coevo_diversity_reranker : named;
 }
 
 coevo_status coevo_recommender_check(const coevo_recommender_settings *settings, coevo_error *error)

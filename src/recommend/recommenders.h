@@ -5,6 +5,11 @@
 #include "coevo/recommend.h"
 
 extern const coevo_recommender coevo_gat_recommender, coevo_similarity_recommender,
-    coevo_random_recommender;
+    coevo_random_recommender, coevo_popularity_recommender, coevo_pagerank_recommender,
+    coevo_lightgcn_recommender;
+
+/* The row that the settings name, and what may be wrapped around it. */
+const coevo_recommender *coevo_recommender_named(const coevo_recommender_settings *settings);
+extern const coevo_recommender coevo_diversity_reranker;
 
 #endif
