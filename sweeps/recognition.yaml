@@ -11,7 +11,7 @@ experiments:
     seeds: 5
     base: {truth: real}
   power:
-    seeds: 5
+    seeds: 10
     grid:
       truth: [top_paper, top_paper_topic, lightgcn]
-      exposure_scale: [0.125, 0.25, 0.5, 1]
+      exposure_scale: [0.15, 0.3, 0.5, 0.75, 1]
