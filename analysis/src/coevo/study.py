@@ -170,7 +170,7 @@ class Space:
         """The position in `ds` of each run, as [point, seed]. Equal points share their runs."""
         columns = [column(ds, name).tolist() for name in ("seed", *points[0])]
         rows = {key: row for row, key in enumerate(zip(*columns, strict=True))}
-        return np.array([[rows[seed, *point.values()] for seed in seeds] for point in points])
+        return np.array([[rows[(seed, *point.values())] for seed in seeds] for point in points])
 
 
 def read_space(study: Section, key: str, more_keys: Sequence[str] = ()) -> Space:
