@@ -8,7 +8,7 @@
 #define RECOGNITION_PARAMETERS(X)                                                              \
     X(FILE, corpus, "corpus",                                                                  \
       "A file from `coevo import papers`; without one, a generated corpus")                    \
-    X(INTEGER, generated_papers, 4000, 100, 10000000, "Papers in the generated corpus")        \
+    X(INTEGER, generated_papers, 4000, 100, 2000000, "Papers in the generated corpus")         \
     X(INTEGER, year, 0, 0, 9999,                                                               \
       "The history ends with this year, and the next gives the pairs; 0 is the last but one")  \
     X(CHOICE, truth, truth_name,                                                               \

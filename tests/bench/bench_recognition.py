@@ -44,7 +44,8 @@ def epoch_rows(folder, corpus):
     write_graph(folder, corpus)
     peer = peer_json("-m", "bench.gnn_peer", folder)
     fixture = os.path.relpath(folder / "problem", ROOT / "tests/fixtures")
-    printed = subprocess.check_output([BUILD / "tests/bench/gnn", fixture], cwd=ROOT)
+    variables = os.environ | {"GNN_PROBLEM": fixture, "CK_VERBOSITY": "silent"}
+    printed = subprocess.check_output([BUILD / "tests/bench/gnn"], cwd=ROOT, env=variables)
     seconds, loss = map(float, printed.split())
     for way, (their_seconds, their_loss) in peer["ways"].items():
         assert abs(loss - their_loss) < 1e-3, f"the fifth losses are {loss} and {their_loss}"

@@ -1,14 +1,17 @@
-/* Times epochs of the recognition model's gnn. Usage: gnn FIXTURE, which holds a problem.
- * Prints the least seconds for an epoch, and the training loss of the fifth. */
+/* Times epochs of the recognition model's gnn on the fixture that GNN_PROBLEM names, and prints the
+ * least seconds for one and the training loss of the fifth. It is written as a test because reading
+ * a fixture makes assertions. */
 #include "../unit/gnn_problem.h"
+#include "../unit/harness.h"
 #include "../unit/observe.h"
 
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 
-static void time_epochs(coevo_task *task, void *name)
+TASK_TEST(time_epochs)
 {
-    fixture file = fixture_open(task, name);
+    fixture file = fixture_open(task, getenv("GNN_PROBLEM"));
     coevo_gnn_trainer *trainer = gnn_problem_read(task, &file);
     double least = INFINITY, losses[50];
     for (size_t epoch = 0; epoch < COEVO_COUNT(losses); epoch++) {
@@ -20,7 +23,7 @@ static void time_epochs(coevo_task *task, void *name)
     printf("%g %g\n", least, losses[4]);
 }
 
-int main(int argc, char **argv)
+void add_tests(TCase *tests)
 {
-    return argc == 2 ? (int)coevo_task_run(time_epochs, argv[1], NULL, &(coevo_error){0}) : 2;
+    tcase_add_test(tests, time_epochs);
 }

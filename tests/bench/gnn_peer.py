@@ -7,6 +7,7 @@ FOLDER/problem.bin for coevo, and prints each way's least seconds and fifth trai
 import json
 import sys
 import time
+import warnings
 from pathlib import Path
 
 import numpy as np
@@ -41,6 +42,7 @@ def main(folder):
     links = [graph[name] for _, name, _ in LINKS]
     pairs = [graph["training"], graph["validation"]]
     problem = Problem(graph["counts"], links, graph["members"], pairs)
+    warnings.filterwarnings("ignore", "There exist node types")  # pruning leaves them out
     whole, pruned = Network(), Network(("author", "paper"), ("author",))
     pruned.load_state_dict(whole.state_dict(), strict=False)
     save(folder / "problem", problem.arrays(whole))
