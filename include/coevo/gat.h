@@ -79,7 +79,8 @@ float *coevo_gat_output(coevo_task *task, const coevo_gat *gat, const coevo_gat_
 
 /* A layer's projection of its inputs. */
 typedef struct {
-    float *values, *source_logits, *source_powers;
+    float *values, *source_logits;
+    bool powers; /* whether the logits are held in the faster of two forms */
 } coevo_gat_projection;
 
 /* A forward pass and what its backward pass needs, on the scratch stack. */

@@ -49,13 +49,13 @@ static coevo_attention attention_of(coevo_task *task, const coevo_relation *rela
     coevo_messages messages = {given->values,
                                spread(task, given->source_logits, sources, lanes.pitch),
                                spread(task, given->target_logits, targets, lanes.pitch)};
-    float *source_powers = COEVO_SCRATCH(task, float, (sources * lanes.pitch));
-    float *target_powers = COEVO_SCRATCH(task, float, (targets * lanes.pitch));
-    COEVO_ATTENTION->source_powers(messages.source_logits.at, sources * lanes.pitch, source_powers);
-    COEVO_ATTENTION->target_powers(messages.target_logits.at, targets * lanes.pitch, target_powers);
-    return (coevo_attention){lanes,         *relation->graph,
-                             messages,      source_powers,
-                             target_powers, .distant = coevo_is_distant(sources, lanes.width)};
+    bool powers = COEVO_ATTENTION->source_powers(messages.source_logits.at, sources * lanes.pitch);
+    if (powers)
+        COEVO_ATTENTION->target_powers(messages.target_logits.at, targets * lanes.pitch);
+    else
+        messages.source_logits = spread(task, given->source_logits, sources, lanes.pitch);
+    return (coevo_attention){lanes, *relation->graph, messages, powers,
+                             .distant = coevo_is_distant(sources, lanes.width)};
 }
 
 void coevo_relation_forward(coevo_task *task, const coevo_relation *relation, coevo_rows output)

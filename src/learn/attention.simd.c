@@ -5,6 +5,7 @@
 #include <math.h>
 
 #define INLINE static inline __attribute__((always_inline))
+
 #define SLOPE 0.2F
 
 static const coevo_floats zero;
@@ -63,84 +64,74 @@ enum { STRIP = 8, AHEAD = 16 };
  *
  *     exp(LeakyReLU(s + t)) / exp(t) = S max(S^4, T),   where S = exp(s / 5), T = exp(-4 t / 5),
  *
- * so each node takes one exponential, and each edge none. Large logits take the total out of a safe
- * range, and only then is the row done again in the usual way, from its greatest logit. */
-INLINE void powers(const float *logits, size_t count, float factor, float *result)
+ * so each node takes one exponential, and each edge none. While |s| is at most 40, no term can
+ * overflow or vanish, and a T beyond exp(40) beats every S^4, so that its size does not matter. */
+static bool source_powers(float *logits, size_t count)
 {
+    coevo_floats greatest = zero;
     for (size_t i = 0; i < count; i += COEVO_LANES) {
-        coevo_floats x = factor * coevo_load(logits + i);
-        coevo_store(result + i, coevo_select(x > 20, coevo_splat(INFINITY), coevo_exp(x)));
+        coevo_floats logit = coevo_load(logits + i);
+        greatest = coevo_max(logit * logit, greatest);
+        coevo_store(logits + i, coevo_exp(SLOPE * logit));
     }
+    return coevo_max_lanes(greatest) <= 40 * 40;
 }
 
-static void source_powers(const float *logits, size_t count, float *result)
+static void target_powers(float *logits, size_t count)
 {
-    powers(logits, count, SLOPE, result);
+    for (size_t i = 0; i < count; i += COEVO_LANES)
+        coevo_store(logits + i,
+                    coevo_exp(coevo_min(coevo_splat(40), (SLOPE - 1) * coevo_load(logits + i))));
 }
 
-static void target_powers(const float *logits, size_t count, float *result)
-{
-    powers(logits, count, SLOPE - 1, result);
-}
-
+/* One target's softmax, whose terms are not yet divided by their total. */
 typedef struct {
     const int32_t *first, *end;
-    const float *sources; /* their powers or, once `careful`, their logits */
-    size_t pitch;
+    coevo_rows sources;
     coevo_floats target, greatest, total;
-    bool careful;
+    bool powers;
 } softmax;
-
-INLINE softmax softmax_of(const coevo_attention *attention, int32_t target, int first_head)
-{
-    size_t pitch = attention->lanes.pitch;
-    return (softmax){.first = attention->graph.targets + attention->graph.offsets[target],
-                     .end = attention->graph.targets + attention->graph.offsets[target + 1],
-                     .sources = attention->source_powers + first_head,
-                     .pitch = pitch,
-                     .target = coevo_load(attention->target_powers + target * pitch + first_head)};
-}
 
 INLINE coevo_floats logit_of(const softmax *row, int32_t source)
 {
-    coevo_floats sum = coevo_load(row->sources + source * row->pitch) + row->target;
+    coevo_floats sum = coevo_load(row_of(row->sources, source)) + row->target;
     return coevo_max(sum, SLOPE * sum);
 }
 
-typedef struct {
-    coevo_floats weight;
-    coevo_ints positive; /* where its logit is */
-} weighed;
-
-INLINE weighed weigh(softmax *row, int32_t source)
+INLINE softmax softmax_of(const coevo_attention *attention, int32_t target, int first_head)
 {
-    weighed edge;
-    if (__builtin_expect(row->careful, false)) {
-        coevo_floats logit = logit_of(row, source);
-        edge = (weighed){coevo_exp(logit - row->greatest), logit > 0};
-    } else {
-        coevo_floats power = coevo_load(row->sources + source * row->pitch);
-        coevo_floats fourth = (power * power) * (power * power);
-        edge = (weighed){power * coevo_max(fourth, row->target), fourth > row->target};
-    }
-    row->total += edge.weight;
-    return edge;
+    const coevo_messages *messages = &attention->messages;
+    softmax row = {.first = attention->graph.targets + attention->graph.offsets[target],
+                   .end = attention->graph.targets + attention->graph.offsets[target + 1],
+                   .sources = {messages->source_logits.at + first_head, attention->lanes.pitch},
+                   .target = coevo_load(row_of(messages->target_logits, target) + first_head),
+                   .greatest = coevo_splat(-INFINITY),
+                   .total = coevo_splat(1e-30F), /* so that an empty row does not divide by 0 */
+                   .powers = attention->powers};
+    for (const int32_t *source = row.first; !row.powers && source < row.end; source++)
+        row.greatest = coevo_max(row.greatest, logit_of(&row, *source));
+    return row;
 }
 
-INLINE bool must_start_again(softmax *row, const coevo_messages *messages, int32_t target,
-                             int first_head)
+typedef struct {
+    coevo_floats weight, slope; /* the last is LeakyReLU's */
+} term;
+
+INLINE term add_term(softmax *row, int32_t source)
 {
-    bool unsafe = coevo_mask_bits(row->total < 1e-10F) | coevo_mask_bits(row->total > 1e15F);
-    if (__builtin_expect(!unsafe || row->careful, true))
-        return false;
-    row->careful = true;
-    row->sources = messages->source_logits.at + first_head;
-    row->target = coevo_load(row_of(messages->target_logits, target) + first_head);
-    row->total = coevo_splat(1e-30F); /* keeps an empty row from dividing by 0 */
-    row->greatest = coevo_splat(-INFINITY);
-    for (const int32_t *source = row->first; source < row->end; source++)
-        row->greatest = coevo_max(row->greatest, logit_of(row, *source));
-    return true;
+    coevo_floats weight, one = coevo_splat(1), leak = coevo_splat(SLOPE), slope;
+    if (__builtin_expect(row->powers, true)) {
+        coevo_floats power = coevo_load(row_of(row->sources, source));
+        coevo_floats fourth = (power * power) * (power * power);
+        weight = power * coevo_max(fourth, row->target);
+        slope = coevo_select(fourth > row->target, one, leak);
+    } else {
+        coevo_floats logit = logit_of(row, source);
+        weight = coevo_exp(logit - row->greatest);
+        slope = coevo_select(logit > 0, one, leak);
+    }
+    row->total += weight;
+    return (term){weight, slope};
 }
 
 INLINE hashes edge_hashes(const coevo_attention *attention, int32_t row, int first_head)
@@ -151,13 +142,13 @@ INLINE hashes edge_hashes(const coevo_attention *attention, int32_t row, int fir
 
 /* Asks for the strip and the logits of a source whose edge is soon to come. */
 INLINE void prefetch(int vectors, int column, const coevo_attention *attention, const int32_t *edge,
-                     coevo_rows values, const float *logits)
+                     const coevo_messages *messages)
 {
     const int32_t *last = attention->graph.targets + coevo_graph_edge_count(&attention->graph) - 1;
     size_t source = last - edge > AHEAD ? edge[AHEAD] : *last, pitch = attention->lanes.pitch;
-    __builtin_prefetch(logits + source * pitch);
+    __builtin_prefetch(messages->source_logits.at + source * pitch);
     for (int k = 0; k < vectors; k += 16 / COEVO_LANES)
-        __builtin_prefetch(row_of(values, source) + column + k * pitch);
+        __builtin_prefetch(row_of(messages->values, source) + column + k * pitch);
 }
 
 /* output[i] = base[i] + sum over j of keep_ij weight_ij value[j] / sum over j of weight_ij */
@@ -169,24 +160,21 @@ INLINE void attend_strip(int vectors, bool dropping, int column, coevo_attention
     const float scale = 1 / (1 - attention.dropout.rate);
     for (int32_t target = 0; target < attention.graph.node_count; target++) {
         softmax row = softmax_of(&attention, target, first_head);
+        hashes input = dropping ? edge_hashes(&attention, target, first_head) : (hashes){0};
         coevo_floats sums[STRIP];
-        do {
-            hashes input = dropping ? edge_hashes(&attention, target, first_head) : (hashes){0};
+        for (int k = 0; k < vectors; k++)
+            sums[k] = zero;
+        for (const int32_t *source = row.first; source < row.end; source++) {
+            if (attention.distant)
+                prefetch(vectors, column, &attention, source, &attention.messages);
+            coevo_floats weight = add_term(&row, *source).weight;
+            if (dropping)
+                weight = keep_or_drop(weight, input, threshold);
+            input += attention.lanes.heads * PLACE;
+            const float *values = row_of(attention.messages.values, *source) + column;
             for (int k = 0; k < vectors; k++)
-                sums[k] = zero;
-            for (const int32_t *source = row.first; source < row.end; source++) {
-                if (attention.distant)
-                    prefetch(vectors, column, &attention, source, attention.messages.values,
-                             row.sources);
-                coevo_floats weight = weigh(&row, *source).weight;
-                if (dropping)
-                    weight = keep_or_drop(weight, input, threshold);
-                input += attention.lanes.heads * PLACE;
-                const float *values = row_of(attention.messages.values, *source) + column;
-                for (int k = 0; k < vectors; k++)
-                    sums[k] += weight * coevo_load(values + k * pitch);
-            }
-        } while (must_start_again(&row, &attention.messages, target, first_head));
+                sums[k] += weight * coevo_load(values + k * pitch);
+        }
         coevo_floats share = scale / row.total;
         for (int k = 0; k < vectors; k++)
             coevo_store(row_of(output, target) + column + k * pitch,
@@ -212,43 +200,36 @@ INLINE void attend_strip_backward(int vectors, bool dropping, int column, coevo_
     const float scale = 1 / (1 - attention.dropout.rate);
     for (int32_t target = 0; target < attention.graph.node_count; target++) {
         softmax row = softmax_of(&attention, target, first_head);
-        coevo_floats upstream[STRIP], total_gain;
+        hashes input = dropping ? edge_hashes(&attention, target, first_head) : (hashes){0};
+        coevo_floats upstream[STRIP], total_gain = zero;
         for (int k = 0; k < vectors; k++)
             upstream[k] = coevo_load(row_of(output_gradient, target) + column + k * pitch);
-        do {
-            hashes input = dropping ? edge_hashes(&attention, target, first_head) : (hashes){0};
-            total_gain = zero;
-            edge_terms *term = terms;
-            for (const int32_t *source = row.first; source < row.end; source++) {
-                if (attention.distant) {
-                    prefetch(vectors, column, &attention, source, attention.messages.values,
-                             row.sources);
-                    prefetch(vectors, column, &attention, source, gradient.values,
-                             gradient.source_logits.at + first_head);
-                }
-                weighed edge = weigh(&row, *source);
-                coevo_floats weight = edge.weight;
-                coevo_floats kept = dropping ? keep_or_drop(weight, input, threshold) : weight;
-                input += attention.lanes.heads * PLACE;
-                const float *values = row_of(attention.messages.values, *source) + column;
-                coevo_floats gain = upstream[0] * coevo_load(values);
-                for (int k = 1; k < vectors; k++)
-                    gain += upstream[k] * coevo_load(values + k * pitch);
-                gain *= kept;
-                total_gain += gain;
-                coevo_floats slope =
-                    coevo_select(edge.positive, coevo_splat(1), coevo_splat(SLOPE));
-                *term++ = (edge_terms){kept, slope * weight, slope * gain};
+        edge_terms *saved = terms;
+        for (const int32_t *source = row.first; source < row.end; source++) {
+            if (attention.distant) {
+                prefetch(vectors, column, &attention, source, &attention.messages);
+                prefetch(vectors, column, &attention, source, &gradient);
             }
-        } while (must_start_again(&row, &attention.messages, target, first_head));
+            term edge = add_term(&row, *source);
+            coevo_floats kept =
+                dropping ? keep_or_drop(edge.weight, input, threshold) : edge.weight;
+            input += attention.lanes.heads * PLACE;
+            const float *values = row_of(attention.messages.values, *source) + column;
+            coevo_floats gain = upstream[0] * coevo_load(values);
+            for (int k = 1; k < vectors; k++)
+                gain += upstream[k] * coevo_load(values + k * pitch);
+            gain *= kept;
+            total_gain += gain;
+            *saved++ = (edge_terms){kept, edge.slope * edge.weight, edge.slope * gain};
+        }
 
         coevo_floats inverse = 1 / row.total, share = scale * inverse;
         coevo_floats mean_gain = total_gain * inverse, target_gradient = zero;
-        const edge_terms *term = terms;
-        for (const int32_t *edge = row.first; edge < row.end; edge++, term++) {
+        saved = terms;
+        for (const int32_t *edge = row.first; edge < row.end; edge++, saved++) {
             int32_t source = *edge;
-            coevo_floats coefficient = share * term->kept;
-            coevo_floats by_logit = share * (term->sloped_gain - mean_gain * term->sloped_weight);
+            coevo_floats coefficient = share * saved->kept;
+            coevo_floats by_logit = share * (saved->sloped_gain - mean_gain * saved->sloped_weight);
             float *by_values = row_of(gradient.values, source) + column;
             for (int k = 0; k < vectors; k++)
                 coevo_add_to(by_values + k * pitch, coefficient * upstream[k]);
@@ -279,23 +260,33 @@ static void attend(const coevo_attention *attention, coevo_rows base, coevo_rows
 }
 
 static void attend_backward(const coevo_attention *attention, coevo_rows output_gradient,
-                            const coevo_messages *gradient, float *workspace)
-{
-    FOR_EACH_STRIP(attend_strip_backward, output_gradient, *gradient, (edge_terms *)workspace)
-}
+                            const coevo_messages *gradient, float *workspace){
+    FOR_EACH_STRIP(attend_strip_backward, output_gradient, *gradient, (edge_terms *)workspace)}
 
 /* ---- What a layer does to each node ---- */
+
+INLINE void logits_of_rows(int rows, coevo_lanes lanes, const float *values, const float *query,
+                           float *result)
+{
+    for (int head = 0; head < lanes.pitch; head += COEVO_LANES) {
+        coevo_floats sums[4] = {0};
+        for (int column = head; column < lanes.width; column += lanes.pitch)
+            for (int row = 0; row < rows; row++)
+                sums[row] +=
+                    coevo_load(values + row * lanes.width + column) * coevo_load(query + column);
+        for (int row = 0; row < rows; row++)
+            coevo_store(result + row * lanes.pitch + head, coevo_fold(sums[row], lanes.heads));
+    }
+}
 
 static void logits(coevo_lanes lanes, int32_t count, const float *values, const float *query,
                    float *result)
 {
-    for (int32_t row = 0; row < count; row++, values += lanes.width, result += lanes.pitch)
-        for (int head = 0; head < lanes.pitch; head += COEVO_LANES) {
-            coevo_floats sum = zero;
-            for (int column = head; column < lanes.width; column += lanes.pitch)
-                sum += coevo_load(values + column) * coevo_load(query + column);
-            coevo_store(result + head, coevo_fold(sum, lanes.heads));
-        }
+    size_t row = 0;
+    for (; row + 4 <= (size_t)count; row += 4)
+        logits_of_rows(4, lanes, values + row * lanes.width, query, result + row * lanes.pitch);
+    for (; row < (size_t)count; row++)
+        logits_of_rows(1, lanes, values + row * lanes.width, query, result + row * lanes.pitch);
 }
 
 static void logits_backward(coevo_lanes lanes, int32_t count, const float *values,
@@ -311,6 +302,19 @@ static void logits_backward(coevo_lanes lanes, int32_t count, const float *value
             }
         }
         values += lanes.width, value_gradient += lanes.width, logit_gradient += lanes.pitch;
+    }
+}
+
+static void gather(const float *from, size_t width, const int32_t *rows, int32_t count,
+                   int32_t listed, float *to)
+{
+    for (int32_t i = 0; i < count; i++, to += width) {
+        const float *row = from + rows[i] * width,
+                    *later = from + rows[i + 32 < listed ? i + 32 : i] * width;
+        for (size_t column = 0; column < width; column += COEVO_LANES) {
+            __builtin_prefetch(later + column);
+            coevo_store(to + column, coevo_load(row + column));
+        }
     }
 }
 
@@ -342,5 +346,16 @@ static void elu_backward(const float *outputs, float scale, float *gradient, siz
 }
 
 const coevo_attention_kernels COEVO_ISA_NAME(coevo_attention_table) = {
-    COEVO_LANES, attend, attend_backward, source_powers, target_powers, logits, logits_backward,
-    add_rows,    elu,    elu_backward,    drop};
+    .lanes = COEVO_LANES,
+    .attend = attend,
+    .attend_backward = attend_backward,
+    .source_powers = source_powers,
+    .target_powers = target_powers,
+    .logits = logits,
+    .logits_backward = logits_backward,
+    .gather = gather,
+    .add_rows = add_rows,
+    .elu = elu,
+    .elu_backward = elu_backward,
+    .drop = drop,
+};

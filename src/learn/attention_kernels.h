@@ -19,7 +19,7 @@ typedef struct {
     coevo_lanes lanes;
     coevo_graph graph; /* may be a run of another graph's rows, with offsets[0] above 0 */
     coevo_messages messages;
-    const float *source_powers, *target_powers; /* [node][pitch], from the logits */
+    bool powers;           /* whether the logits have been turned into powers, which is faster */
     coevo_dropout dropout; /* on the attention weights; an edge's place is heads * its position */
     bool distant;          /* whether to prefetch the sources */
 } coevo_attention;
@@ -30,14 +30,16 @@ typedef struct {
     /* output = base + attention. The base may be the output, or with stride 0 a bias. */
     void (*attend)(const coevo_attention *attention, coevo_rows base, coevo_rows output);
 
-    /* Adds to `gradient`. The workspace holds 3 aligned vectors for each edge of the longest row.
+    /* Adds to `gradient`, which is by logits, never by powers. The workspace holds 3 aligned
+     * vectors for each edge of the longest row.
      */
     void (*attend_backward)(const coevo_attention *attention, coevo_rows output_gradient,
                             const coevo_messages *gradient, float *workspace);
 
-    /* Sets what `attend` needs besides the logits, of which there are a multiple of `lanes`. */
-    void (*source_powers)(const float *logits, size_t count, float *powers);
-    void (*target_powers)(const float *logits, size_t count, float *powers);
+    /* Turn a multiple of `lanes` logits into powers, in place. If any source's logit is too large
+     * for that, the first returns false, and `attend` must be given all the logits instead. */
+    bool (*source_powers)(float *logits, size_t count);
+    void (*target_powers)(float *logits, size_t count);
 
     /* logits[count][pitch] = each head's dot product of values[count][width] and query[width] */
     void (*logits)(coevo_lanes lanes, int32_t count, const float *values, const float *query,
@@ -47,6 +49,10 @@ typedef struct {
     void (*logits_backward)(coevo_lanes lanes, int32_t count, const float *values,
                             const float *query, const float *logit_gradient, float *value_gradient,
                             float *query_gradient);
+
+    /* Copies the first `count` of the `listed` rows, and asks for as many more to be at hand. */
+    void (*gather)(const float *from, size_t width, const int32_t *rows, int32_t count,
+                   int32_t listed, float *to);
 
     /* Adds rows[count][width] to total[width]. */
     void (*add_rows)(const float *rows, int32_t count, int width, float *total);

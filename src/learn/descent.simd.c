@@ -53,9 +53,12 @@ static void pair_scores(const float *rows, int width, const coevo_edge *pairs, s
 {
     for (size_t i = 0; i < count; i++) {
         size_t from = (size_t)pairs[i].from * width, to = (size_t)pairs[i].to * width;
+        const float *later = rows + (size_t)pairs[i + 16 < count ? i + 16 : i].to * width;
         coevo_floats sum = {0};
-        for (int column = 0; column < width; column += COEVO_LANES)
+        for (int column = 0; column < width; column += COEVO_LANES) {
+            __builtin_prefetch(later + column);
             sum += coevo_load(rows + from + column) * coevo_load(rows + to + column);
+        }
         scores[i] = coevo_sum_lanes(sum);
     }
 }

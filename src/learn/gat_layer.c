@@ -27,14 +27,11 @@ static float *room_for_inputs(coevo_task *task, const coevo_gat_job *job)
 /* The inputs of the tile of nodes from `start`, gathered in `room` if need be. */
 static const float *inputs_at(const coevo_gat_job *job, size_t start, float *room)
 {
-    size_t stride = job->layer->input_stride, count = tile_size(start, job->node_count);
+    size_t stride = job->layer->input_stride;
     if (!job->input_rows)
         return job->inputs + start * stride;
-    const int32_t *rows = job->input_rows + start;
-    for (size_t column = 0; column < stride; column += 16)
-        for (size_t i = 0; i < count; i++)
-            memcpy(room + i * stride + column, job->inputs + rows[i] * stride + column,
-                   16 * sizeof(float));
+    COEVO_ATTENTION->gather(job->inputs, stride, job->input_rows + start,
+                            tile_size(start, job->node_count), job->node_count - start, room);
     return room;
 }
 
@@ -42,54 +39,49 @@ static const float *inputs_at(const coevo_gat_job *job, size_t start, float *roo
 static coevo_gat_projection project(coevo_task *task, const coevo_gat_job *job)
 {
     const coevo_gat_layer *layer = job->layer;
+    const float *query = job->weights + layer->source_query;
     coevo_lanes lanes = lanes_of(job);
-    coevo_gat_projection projection = {
-        COEVO_SCRATCH(task, float, (size_t)job->node_count *lanes.width),
-        COEVO_SCRATCH(task, float, (size_t)job->node_count *lanes.pitch),
-        COEVO_SCRATCH(task, float, (size_t)job->node_count *lanes.pitch)};
+    size_t nodes = job->node_count;
+    coevo_gat_projection projection = {COEVO_SCRATCH(task, float, (nodes * lanes.width)),
+                                       COEVO_SCRATCH(task, float, (nodes * lanes.pitch)), true};
     float *room = room_for_inputs(task, job);
-    for (size_t start = 0; start < (size_t)job->node_count; start += TILE) {
-        int32_t count = tile_size(start, job->node_count);
+    for (size_t start = 0; start < nodes; start += TILE) {
+        int32_t count = tile_size(start, nodes);
         float *values = projection.values + start * lanes.width;
+        float *logits = projection.source_logits + start * lanes.pitch;
         coevo_sgemm(COEVO_AS_IS, COEVO_AS_IS, count, lanes.width, layer->inputs,
                     inputs_at(job, start, room), layer->input_stride, job->weights + layer->matrix,
                     lanes.width, 0, values, lanes.width);
-        COEVO_ATTENTION->logits(lanes, count, values, job->weights + layer->source_query,
-                                projection.source_logits + start * lanes.pitch);
-        COEVO_ATTENTION->source_powers(projection.source_logits + start * lanes.pitch,
-                                       count * lanes.pitch,
-                                       projection.source_powers + start * lanes.pitch);
+        COEVO_ATTENTION->logits(lanes, count, values, query, logits);
+        projection.powers &= COEVO_ATTENTION->source_powers(logits, count * lanes.pitch);
         coevo_task_poll(task);
     }
+    if (!projection.powers)
+        COEVO_ATTENTION->logits(lanes, nodes, projection.values, query, projection.source_logits);
     return projection;
 }
 
-/* The attention of the tile of targets from `start`. Its targets' logits and powers go in
- * room[2][TILE][pitch]. */
+/* The attention of the tile of targets from `start`. Fills target_logits[TILE][pitch]. */
 static coevo_attention attention_at(const coevo_gat_job *job,
                                     const coevo_gat_projection *projection, size_t start,
-                                    float *room)
+                                    float *target_logits)
 {
     coevo_lanes lanes = lanes_of(job);
-    float *target_logits = room, *target_powers = room + TILE * lanes.pitch;
-    coevo_attention attention = {.lanes = lanes,
-                                 .graph = {tile_size(start, job->heard.node_count),
-                                           job->heard.offsets + start, job->heard.targets},
-                                 .messages = {{projection->values, lanes.width},
-                                              {projection->source_logits, lanes.pitch},
-                                              {target_logits, lanes.pitch}},
-                                 .source_powers = projection->source_powers,
-                                 .target_powers = target_powers,
-                                 .dropout = job->dropout,
-                                 .distant = coevo_is_distant(job->node_count, lanes.width)};
-    if (job->dropout.rate > 0)
-        attention.dropout.names += start;
-    COEVO_ATTENTION->logits(lanes, attention.graph.node_count,
-                            projection->values + start * lanes.width,
+    int32_t count = tile_size(start, job->heard.node_count);
+    COEVO_ATTENTION->logits(lanes, count, projection->values + start * lanes.width,
                             job->weights + job->layer->target_query, target_logits);
-    COEVO_ATTENTION->target_powers(target_logits, attention.graph.node_count * lanes.pitch,
-                                   target_powers);
-    return attention;
+    if (projection->powers)
+        COEVO_ATTENTION->target_powers(target_logits, count * lanes.pitch);
+    coevo_dropout dropout = job->dropout;
+    dropout.names = dropout.rate > 0 ? dropout.names + start : NULL;
+    return (coevo_attention){.lanes = lanes,
+                             .graph = {count, job->heard.offsets + start, job->heard.targets},
+                             .messages = {{projection->values, lanes.width},
+                                          {projection->source_logits, lanes.pitch},
+                                          {target_logits, lanes.pitch}},
+                             .powers = projection->powers,
+                             .dropout = dropout,
+                             .distant = coevo_is_distant(job->node_count, lanes.width)};
 }
 
 coevo_gat_projection coevo_gat_layer_forward(coevo_task *task, const coevo_gat_job *job,
@@ -97,10 +89,10 @@ coevo_gat_projection coevo_gat_layer_forward(coevo_task *task, const coevo_gat_j
 {
     size_t width = job->layer->width;
     coevo_gat_projection projection = project(task, job);
-    float *room = COEVO_SCRATCH(task, float, 2 * TILE * lanes_of(job).pitch);
+    float *target_logits = COEVO_SCRATCH(task, float, (TILE * lanes_of(job).pitch));
     coevo_rows bias = {(float *)job->weights + job->layer->bias, 0};
     for (size_t start = 0; start < (size_t)job->heard.node_count; start += TILE) {
-        coevo_attention attention = attention_at(job, &projection, start, room);
+        coevo_attention attention = attention_at(job, &projection, start, target_logits);
         COEVO_ATTENTION->attend(&attention, bias, (coevo_rows){outputs + start * width, width});
         if (job->elu)
             COEVO_ATTENTION->elu(outputs + start * width, attention.graph.node_count * width);
@@ -119,10 +111,10 @@ static coevo_messages attend_backward(coevo_task *task, const coevo_gat_job *job
     coevo_messages by = {{COEVO_SCRATCH_ZEROED(task, float, (nodes * width)), width},
                          {COEVO_SCRATCH_ZEROED(task, float, (nodes * pitch)), pitch},
                          {COEVO_SCRATCH(task, float, (TILE * pitch)), pitch}};
-    float *room = COEVO_SCRATCH(task, float, 2 * TILE * pitch);
+    float *target_logits = COEVO_SCRATCH(task, float, (TILE * pitch));
     float *workspace = coevo_attention_workspace(task, &job->heard);
     for (size_t start = 0; start < (size_t)job->heard.node_count; start += TILE) {
-        coevo_attention attention = attention_at(job, projection, start, room);
+        coevo_attention attention = attention_at(job, projection, start, target_logits);
         int32_t count = attention.graph.node_count;
         coevo_rows upstream = {(float *)output_gradient + start * width, width};
         memset(by.target_logits.at, 0, count * pitch * sizeof(float));

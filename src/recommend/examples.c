@@ -99,6 +99,19 @@ static bool is_held_out(const coevo_view *view, coevo_interaction interaction, d
     return coevo_random_uniform(&random) < share;
 }
 
+/* So that scoring the pairs reads memory in order. */
+static void sort_by_user(coevo_task *task, const coevo_examples *examples, coevo_edge *pairs,
+                         size_t count)
+{
+    coevo_mark mark = coevo_scratch_mark(task);
+    coevo_graph sorted =
+        coevo_graph_from_edges(task, examples->user_count, examples->node_count, pairs, count);
+    for (int32_t user = 0; user < examples->user_count; user++)
+        COEVO_FOR_EACH_NEIGHBOUR (node, &sorted, user)
+            *pairs++ = (coevo_edge){user, *node};
+    coevo_scratch_release(task, mark);
+}
+
 coevo_examples coevo_examples_collect(coevo_task *task, const coevo_recommender_settings *settings,
                                       const coevo_view *view)
 {
@@ -118,6 +131,7 @@ coevo_examples coevo_examples_collect(coevo_task *task, const coevo_recommender_
         else
             examples.training[examples.training_count++] = pair;
     }
+    sort_by_user(task, &examples, held, held_count);
     coevo_random random = coevo_random_at(view->seed, VALIDATION_NEGATIVES, view->step, 0, 0);
     examples.validation = add_negatives(&examples, held, held_count, &random);
     return examples;

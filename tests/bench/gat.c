@@ -88,8 +88,7 @@ static void time_kernels(const coevo_gat_cycle *cycle)
                                  .graph = reach->heard,
                                  .messages = messages[0],
                                  .distant = coevo_is_distant(nodes, width),
-                                 .source_powers = messages[0].source_logits.at,
-                                 .target_powers = messages[0].target_logits.at};
+                                 .powers = true};
     coevo_rows rows = {filled(task, nodes * width), width}, bias = {filled(task, width), 0};
     float *workspace = coevo_attention_workspace(task, &reach->heard);
     TIME("attend", 0.1, COEVO_ATTENTION->attend(&attention, bias, rows));

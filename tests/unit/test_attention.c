@@ -11,8 +11,8 @@
 #include <string.h>
 
 static const char *const networks[] = {
-    "gat/platform",   "gat/platform_dropout", "gat/cora",       "gat/odd",
-    "gat/many_heads", "gat/one_wide_head",    "gat/huge_logits"};
+    "gat/platform",   "gat/platform_dropout", "gat/cora",         "gat/odd",
+    "gat/many_heads", "gat/one_wide_head",    "gat/huge_sources", "gat/huge_targets"};
 
 /* Keeps the order of each row, on which dropout depends. */
 static coevo_graph read_graph(coevo_task *task, fixture *file, int32_t nodes, bool self_loops)
@@ -169,8 +169,8 @@ static void expect_added_to_ones(coevo_task *task, fixture *file, const char *wh
 
 TASK_TEST(a_relation_adds_its_outputs_and_gradients)
 {
-    coevo_isa_use(_i);
-    fixture file = fixture_open(task, "gat/relation");
+    coevo_isa_use(_i / 2);
+    fixture file = fixture_open(task, _i % 2 ? "gat/huge_relation" : "gat/relation");
     const int32_t *shape = fixture_next(&file);
     int32_t sources = shape[0], targets = shape[1], width = shape[2];
     coevo_graph graph = read_graph(task, &file, targets, false);
@@ -234,7 +234,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, outputs_gradients_and_five_adam_steps_match, 0,
                         coevo_isa_count() * COEVO_COUNT(networks));
-    tcase_add_loop_test(tests, a_relation_adds_its_outputs_and_gradients, 0, coevo_isa_count());
+    tcase_add_loop_test(tests, a_relation_adds_its_outputs_and_gradients, 0, 2 * coevo_isa_count());
     tcase_add_test(tests, dropout_has_its_rate_and_no_pattern);
     tcase_add_test(tests, first_weights_fill_glorots_range);
 }
