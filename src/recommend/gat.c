@@ -14,12 +14,8 @@ typedef struct {
     coevo_ranker *ranker;
     coevo_gat_scaling scaling;
     coevo_gat gat;
-    int *columns; /* [gat_hidden]: those of an output row that are not padding */
-
-    /* What the last cycle left. */
-    float *user_hidden;                 /* [user][first.width], for their new items to hear */
-    coevo_ids items;                    /* those that were active */
-    COEVO_ARRAY(float) item_embeddings; /* [items.count][gat_hidden] */
+    int *columns;       /* [gat_hidden]: those of an output row that are not padding */
+    float *user_hidden; /* [user][first.width], as the last cycle left it */
 } recommender;
 
 static void normalise(const recommender *self, const coevo_view *view, const float *outputs,
@@ -43,11 +39,8 @@ static void embed_graph(recommender *self, const coevo_gat_cycle *cycle)
     int32_t *rows = COEVO_SCRATCH(self->task, int32_t, users + items);
     for (size_t user = 0; user < users; user++)
         rows[user] = user;
-    self->items.count = 0;
-    for (size_t i = 0; i < items; i++) {
+    for (size_t i = 0; i < items; i++)
         rows[users + i] = coevo_examples_node(&cycle->examples, view->active[i]);
-        COEVO_PUSH(self->task, self->items, view->active[i]);
-    }
     coevo_gat_reach reach = coevo_gat_reach_of(self->task, &cycle->graph, rows, users + items);
     float *hidden = coevo_gat_hidden(self->task, &self->gat, &reach);
     for (size_t user = 0; user < users; user++)
@@ -58,9 +51,9 @@ static void embed_graph(recommender *self, const coevo_gat_cycle *cycle)
     float *user_embeddings = coevo_ranker_reset(self->ranker);
     for (size_t user = 0; user < users; user++)
         normalise(self, view, outputs, rows[user], user_embeddings + user * size);
-    COEVO_RESERVE(self->task, self->item_embeddings, items * size);
+    float *item_embeddings = coevo_ranker_meet_active(self->ranker, view);
     for (size_t i = 0; i < items; i++)
-        normalise(self, view, outputs, rows[users + i], self->item_embeddings.at + i * size);
+        normalise(self, view, outputs, rows[users + i], item_embeddings + i * size);
 }
 
 /* Node i is item i, which hears itself and node count + i, its author, who hears nobody. */
@@ -90,9 +83,10 @@ static coevo_gat_reach items_with_authors(const recommender *self, const coevo_v
 }
 
 /* An item posted since the cycle hears its author as the cycle left them, and changes no one. */
-static void embed_new_items(const recommender *self, const coevo_view *view, const int32_t *items,
+static void embed_new_items(void *state, const coevo_view *view, const int32_t *items,
                             int32_t count, float *embeddings)
 {
+    const recommender *self = state;
     size_t width = self->gat.first.width;
     coevo_mark mark = coevo_scratch_mark(self->task);
     coevo_gat_reach reach = items_with_authors(self, view, items, count);
@@ -106,19 +100,6 @@ static void embed_new_items(const recommender *self, const coevo_view *view, con
     coevo_scratch_release(self->task, mark);
 }
 
-static void embed_items(void *state, const coevo_view *view, const int32_t *items, int32_t count,
-                        float *embeddings)
-{
-    const recommender *self = state;
-    size_t size = self->settings->gat_hidden;
-    int32_t done = 0;
-    for (size_t i = 0; i < self->items.count && done < count; i++)
-        if (self->items.at[i] == items[done])
-            memcpy(embeddings + size * done++, self->item_embeddings.at + size * i,
-                   size * sizeof(float));
-    embed_new_items(self, view, items + done, count - done, embeddings + size * done);
-}
-
 static void *create(coevo_task *task, const coevo_recommender_settings *settings,
                     const coevo_view *view)
 {
@@ -127,7 +108,7 @@ static void *create(coevo_task *task, const coevo_recommender_settings *settings
     coevo_random random = coevo_random_at(view->seed, COEVO_GAT_WEIGHTS, 0, 0, 0);
     self->task = task;
     self->settings = settings;
-    self->ranker = coevo_ranker_create(task, view, settings->gat_hidden, embed_items, self);
+    self->ranker = coevo_ranker_create(task, view, settings->gat_hidden, embed_new_items, self);
     self->scaling = coevo_gat_scaling_of(task, view);
     self->gat = coevo_gat_create(task, view->topic_count, heads, heads, &random);
     self->user_hidden = COEVO_NEW(task, float, (size_t)view->user_count * self->gat.first.width);
