@@ -79,8 +79,9 @@ def test_trends_agree_with_scipy(tmp_path, random):
     design = factorial(3, a=a).assign(b=b.repeat(3))
     y = (design.a**3 + random.normal(0, 0.1, 90)).to_numpy()
     rows = coevo.stats.trends(dataset(tmp_path, design, summary={"y": y}), "y", ["a", "b"])
-    expected = [stats.spearmanr(each, y.reshape(30, 3).mean(axis=1)) for each in (a, b)]
-    np.testing.assert_allclose(rows[["rho", "p"]], expected)
+    rhos = [[stats.spearmanr(x, each).statistic for each in y.reshape(30, 3).T] for x in (a, b)]
+    np.testing.assert_allclose(rows.rho, np.mean(rhos, axis=1))
+    np.testing.assert_allclose(rows.p, stats.ttest_1samp(rhos, 0, axis=1).pvalue)
 
 
 def test_correlations_agree_with_scipy_and_keep_configurations_apart(tmp_path, random):

@@ -34,7 +34,15 @@ def test_a_dict_is_run_extended_and_leaves_nothing_behind():
     more = coevo.run(sweep, "out/r.h5", ranks=1, seeds=3)
     assert more.sizes["run"] == 6
     assert more.density.sel(run=first.run).equals(first.density), "the older view still reads"
-    assert [each.name for each in Path().iterdir()] == ["out"]
+    assert more.attrs["sweep_name"] == "r"
+    assert not list(Path().rglob(".sweep*"))
+
+
+def test_a_dicts_paths_are_relative_to_the_working_directory():
+    Path("ties.csv").write_text("follower,followee\na,b\nb,c\nc,a\n")
+    run_coevo("import", "network", "ties.csv", "-o", "ties.h5")
+    sweep = {"base": {"steps": 0}, "grid": {"network": ["ties.h5", None]}}
+    assert coevo.table(coevo.run(sweep, "out/r.h5", ranks=1)).active_users.tolist() == [3, 100]
 
 
 def test_a_file_is_run_with_overrides():

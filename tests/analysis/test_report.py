@@ -81,7 +81,7 @@ def test_a_sample_without_time_series_gets_trends_and_its_models_section(
     design = factorial(1, a=random.random(20)).assign(b=random.random(20))
     text = words(report(write_results(tmp_path / "r.h5", design, summary={"y": -design.a})))
     assert text.index("20 seen") < text.index("One seed gives no interval")
-    assert re.search(r"y\s+a\s+20\s+−1\s", text)
+    assert re.search(r"y\s+a\s+1\s+−1\s", text)
 
 
 def test_experiments_that_differ_only_from_each_other_are_compared(tmp_path):

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from coevo.errors import CoevoError, IncompleteWarning, InputError, StoppedError
 
 if TYPE_CHECKING:
-    from coevo import plots, stats
+    from coevo import plots, recognition, stats
     from coevo.design import select, varied
     from coevo.engine import run
     from coevo.networks import network
@@ -26,6 +26,7 @@ __all__ = [
     "network",
     "open",
     "plots",
+    "recognition",
     "run",
     "select",
     "stats",

@@ -1,5 +1,6 @@
 """Run a sweep from Python."""
 
+import json
 import os
 import re
 import tempfile
@@ -45,7 +46,10 @@ def run(
         options += ["--seeds", seeds]
     for name, value in (overrides or {}).items():
         options += ["--set", f"{name}={str(value).lower() if value is bool(value) else value}"]
-    with _as_file(sweep) as path, tqdm(unit="run", disable=not progress, delay=0.5) as bar:
+    with (
+        _as_file(sweep, Path(output)) as path,
+        tqdm(unit="run", disable=not progress, delay=0.5) as bar,
+    ):
 
         def show_progress() -> None:
             if progress and Path(output).exists():
@@ -73,19 +77,33 @@ def _advance(bar: "tqdm[Any]", output: PathLike) -> None:
 
 
 @contextmanager
-def _as_file(sweep: Mapping[str, Any] | PathLike) -> Iterator[PathLike]:
+def _as_file(sweep: Mapping[str, Any] | PathLike, output: Path) -> Iterator[PathLike]:
+    """A dict is written beside the results, where every rank can see it, and is named for them."""
     if not isinstance(sweep, Mapping):
         yield sweep
         return
-    # The program finds a sweep's input files from the folder that the sweep is in.
-    with tempfile.NamedTemporaryFile("wb", dir=".", prefix=".sweep-", suffix=".yaml") as file:
-        yaml.safe_dump(plain(sweep), file, sort_keys=False, allow_unicode=True, encoding="utf-8")
-        file.flush()
+    listed = json.loads(call("params", *([sweep["model"]] if "model" in sweep else []), "--json"))
+    content = _anchored(plain(sweep), [each["name"] for each in listed if each["type"] == "file"])
+    output.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=output.parent, prefix=".sweep-") as folder:
+        path = Path(folder, f"{output.stem}.yaml")
+        text = yaml.safe_dump(content, sort_keys=False, allow_unicode=True)
+        path.write_text(text, encoding="utf-8")
         try:
-            yield file.name
+            yield path
         except InputError as error:
-            place = rf"^.*?{re.escape(Path(file.name).name)}[:\d]* "  # of no use for a dict
+            place = rf"^.*?{re.escape(str(path))}[:\d]* "  # of no use for a dict
             raise InputError(re.sub(place, "", str(error))) from None
+
+
+def _anchored(value: Any, file_parameters: list[str], key: str = "") -> Any:
+    """Make input files absolute, as the program would look for them beside the sweep file."""
+    if isinstance(value, dict):
+        return {name: _anchored(each, file_parameters, name) for name, each in value.items()}
+    if isinstance(value, list):
+        return [_anchored(each, file_parameters, key) for each in value]
+    is_path = key in file_parameters and isinstance(value, str) and value
+    return str(Path(value).absolute()) if is_path else value
 
 
 def plain(value: Any) -> Any:

@@ -38,7 +38,7 @@ def show_names(names: Iterable[str]) -> str:
 
 
 def show_number(value: float, percent: bool = False, *, signed: bool = False) -> str:
-    """Three significant digits, a whole number, or a percentage to a tenth, with a true minus sign."""
+    """Three significant digits, a whole number or a percentage, with a true minus sign."""
     if not math.isfinite(value):
         return MISSING
     sign = "+" if signed and value else ""

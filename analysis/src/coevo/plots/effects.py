@@ -27,7 +27,7 @@ def forest(effects: pd.DataFrame, *, relative: bool = True, ax: Axes | None = No
     rows = effects.dropna(subset=names[0])
     if not 0 < len(rows) <= _MOST_ROWS:
         raise InputError(f"a forest plot takes 1 to {_MOST_ROWS} defined effects, not {len(rows)}")
-    changes = _changes(rows)
+    heading, changes = _changes(rows)
     series, labels = pd.factorize(changes)
     groups, metrics = pd.factorize(rows["metric"])
     # One metric's changes are listed down the axis; those of several are told apart by colour.
@@ -37,7 +37,7 @@ def forest(effects: pd.DataFrame, *, relative: bool = True, ax: Axes | None = No
     else:
         ticks = metrics
     count = len(labels)
-    ax = style.axes(ax, 8, 1.3 + len(ticks) * max(0.3, 0.1 + 0.13 * count))
+    ax = style.axes(ax, 8, 1.5 + len(ticks) * max(0.3, 0.1 + 0.13 * count))
     heights = groups + (series - (count - 1) / 2) * 0.75 / count
     for index, colour in enumerate(style.colours(count)):
         part, y = rows[series == index], heights[series == index]
@@ -51,22 +51,27 @@ def forest(effects: pd.DataFrame, *, relative: bool = True, ax: Axes | None = No
     ax.grid(axis="y", visible=False)
     for border in range(1, len(ticks)):
         ax.axhline(border - 0.5, color=style.FAINT, lw=0.6)
+    ax.locator_params(axis="x", nbins=6, steps=[1, 2, 5, 10])
     if relative:
         ax.xaxis.set_major_formatter(PercentFormatter(1))
     of = f" in {style.literal(metrics[0])}" if listed else ""
     kind = "Relative change" if relative else "Change"
     ax.set_xlabel(f"{kind}{of}, with its interval\n(filled: corrected p < {SIGNIFICANCE})")
-    if not listed:
+    ax.set_title(style.literal(heading), loc="left", fontsize=10)
+    if count > 1:
         style.legend(ax, "")
     return ax
 
 
-def _changes(rows: pd.DataFrame) -> "pd.Series[str]":
-    """What each row compares, and where."""
+def _changes(rows: pd.DataFrame) -> tuple[str, "pd.Series[str]"]:
+    """The comparison, if all rows make the same one, and what else tells each row apart."""
     others = list(takewhile(lambda name: name != "metric", rows.columns))
-    labels = []
-    for row in rows.to_dict("records"):
-        where = show_setting({name: row[name] for name in others if pd.notna(row[name])})
-        change = show_change(row["parameter"], row["first"], row["second"])
-        labels.append(f"{change} at {where}" if where else change)
-    return pd.Series(labels)
+    records = rows.to_dict("records")
+    changes = [show_change(row["parameter"], row["first"], row["second"]) for row in records]
+    places = [
+        show_setting({name: row[name] for name in others if pd.notna(row[name])}) for row in records
+    ]
+    if len(set(changes)) == 1:
+        return changes[0], pd.Series(places)
+    labels = [", ".join(filter(None, each)) for each in zip(changes, places, strict=True)]
+    return "", pd.Series(labels)

@@ -129,7 +129,9 @@ def points(
     joined: bool = False,
 ) -> None:
     """Values with a bar for each one's interval."""
-    ax.vlines(x, low, high, color=colour, lw=1.4)
+    ax.vlines(x, low, high, color=colour, lw=1.2)
+    for end in (low, high):  # caps keep a bar readable behind another
+        ax.scatter(x, end, s=30, color=colour, marker="_", lw=1.2, zorder=3)
     ax.plot(x, y, "o-" if joined else "o", color=colour, label=label, ms=4, lw=1.2)
 
 

@@ -4,6 +4,7 @@ import importlib
 import warnings
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import xarray as xr
@@ -20,18 +21,7 @@ from coevo.report.page import render
 from coevo.tables import values_at
 from coevo.text import show_count
 
-# The outcomes that the papers discuss. Any other model leads with its first outputs.
-_PLATFORM_HEADLINE = (
-    "transitivity",
-    "modularity",
-    "content_diversity",
-    "engagement_rate",
-    "satisfaction",
-    "density",
-    "path_length",
-    "retention",
-    "views",
-)
+_MOST_HEADLINE = 9
 
 
 def write_report(source: PathLike, page: PathLike, metrics: Names | None = None) -> xr.Dataset:
@@ -55,16 +45,14 @@ def write_report(source: PathLike, page: PathLike, metrics: Names | None = None)
 
 
 def _headline(ds: xr.Dataset) -> list[str]:
-    names = outputs(ds)
-    if ds.attrs["model"] == "platform":
-        names = [name for name in _PLATFORM_HEADLINE if name in names]
+    names = [name for name in _from_model(ds, "HEADLINE", outputs(ds)) if name in ds]
     defined = [name for name, each in values_at(ds, names, None).items() if np.isfinite(each).any()]
-    return defined[: len(_PLATFORM_HEADLINE)]
+    return defined[:_MOST_HEADLINE]
 
 
 def _sections(ds: xr.Dataset, headline: Sequence[str]) -> Iterator[Section]:
     if ds.sizes["run"]:
-        yield from _model_sections(ds)
+        yield from _from_model(ds, "sections", lambda _: ())(ds)
         yield overview.design_section(ds)
     if ds.sizes["run"] and headline:
         compared = set()
@@ -79,12 +67,17 @@ def _sections(ds: xr.Dataset, headline: Sequence[str]) -> Iterator[Section]:
     yield overview.provenance_section(ds)
 
 
-def _model_sections(ds: xr.Dataset) -> Iterator[Section]:
-    module = f"coevo.{ds.attrs['model']}.report"
+def _from_model(ds: xr.Dataset, name: str, default: Any) -> Any:
+    """What the model's own report module calls `name`, if it has such a module and name."""
+    model = ds.attrs["model"]
+    module = f"coevo.{model}.report"
     try:
-        found = importlib.import_module(module)
+        return (
+            getattr(importlib.import_module(module), name, default)
+            if model.isidentifier()
+            else default
+        )
     except ModuleNotFoundError as error:
         if not module.startswith(str(error.name)):
             raise
-    else:
-        yield from found.sections(ds)
+        return default

@@ -1,8 +1,9 @@
 """What a report is made of. All text is plain, and is escaped when the page is written.
 
-A model adds sections of its own, which come first, with a module `coevo.MODEL.report` that has
+A model may have a module `coevo.MODEL.report`, with either or both of:
 
-    def sections(ds: xr.Dataset) -> Iterable[Section]
+    HEADLINE: tuple[str, ...]  # the metrics to lead with; if none, no effects are reported
+    def sections(ds: xr.Dataset) -> Iterable[Section]  # its own, which come first
 """
 
 from collections.abc import Sequence

@@ -8,7 +8,7 @@ import pandas as pd
 import xarray as xr
 
 from coevo import stats
-from coevo.design import column, levels, outputs, varied
+from coevo.design import column, levels, varied
 from coevo.plots.effects import SIGNIFICANCE
 from coevo.report import pictures
 from coevo.report.content import Block, Section, Table
@@ -20,6 +20,7 @@ from coevo.text import show_change, show_count, show_interval, show_level, show_
 _MOST_LEVELS = 8  # past that, a parameter gets a trend, not a comparison for each level
 _FEWEST_POINTS = 8  # for a trend
 _MOST_CONFIGURATIONS = 400  # for a table of means
+_MOST_UNFOLDED = 30  # rows of it
 
 
 def findings_section(
@@ -118,8 +119,11 @@ def _trends(runs: xr.Dataset, unpaired: Sequence[str], headline: Sequence[str]) 
     numeric = [name for name in unpaired if column(runs, name).dtype.kind in "if"]
     points = set(zip(*(column(runs, name) for name in numeric), strict=True))
     if len(points) >= _FEWEST_POINTS:
-        rows = stats.trends(runs, outputs(runs, headline), numeric)
-        yield pictures.trends(rows)
+        rows = stats.trends(runs, headline, numeric, pool=True)
+        for name, own in rows[rows["p_corrected"] < SIGNIFICANCE].groupby("parameter", sort=False):
+            moves = own["metric"] + own["rho"].map(lambda rho: " rises" if rho > 0 else " falls")
+            yield f"As {name} rises, {show_names(moves)}."
+        yield pictures.trends(runs, rows)
         yield Table(rows, "Rank correlations, with Holm’s correction over this table", True, rows)
         if len(numeric) == 1:
             yield pictures.along(runs, numeric[0], headline)
@@ -135,7 +139,8 @@ def _interactions(
     runs: xr.Dataset, factors: Sequence[str], headline: Sequence[str]
 ) -> Iterator[Block]:
     rows = stats.factorial(runs, headline)
-    yield pictures.cells(runs, factors, headline)
+    shares = rows.groupby("term")["share"].mean().fillna(0)
+    yield pictures.cells(runs, sorted(factors, key=lambda name: -shares[name]), headline)
     found = rows[rows["term"].str.contains(" × ") & (rows["p_corrected"] < SIGNIFICANCE)]
     for term, metrics in found.groupby("term", sort=False)["metric"]:
         yield (
@@ -156,4 +161,5 @@ def _means(runs: xr.Dataset, headline: Sequence[str], folded: bool) -> Table:
             Metric=rows["metric"], Seeds=rows["seeds"], Mean=[show_interval(*each) for each in ends]
         )
     )
+    folded = folded or len(rows) > _MOST_UNFOLDED
     return Table(shown[rows["seeds"] > 0], "Means in each configuration", folded, rows)

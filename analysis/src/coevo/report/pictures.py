@@ -58,14 +58,13 @@ def cells(runs: xr.Dataset, factors: Sequence[str], headline: Sequence[str]) -> 
     return Picture(panels[0], f"Means by {rows} and {columns}{_averaged(runs, factors[:2])}.")
 
 
-def trends(rows: pd.DataFrame) -> Picture:
+def trends(runs: xr.Dataset, rows: pd.DataFrame) -> Picture:
     table = rows.pivot(index="parameter", columns="metric", values="rho")
     ax = draw_matrix(
         table[rows["metric"].unique()], label="Spearman’s rho", diverging=True, limit=1
     )
-    return Picture(
-        ax, f"How each metric follows each parameter, over {rows['points'].max():,} points."
-    )
+    averaged = _averaged(runs, list(table.index))
+    return Picture(ax, f"How each metric follows each parameter{averaged}.")
 
 
 def correlations(runs: xr.Dataset, headline: Sequence[str]) -> Picture:

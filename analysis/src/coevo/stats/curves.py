@@ -10,8 +10,16 @@ from numpy.typing import ArrayLike
 
 from coevo.design import Names, checked, column, outputs, parameters, varied
 from coevo.errors import InputError, check_name
-from coevo.stats.intervals import Correction, Floats, correct, jackknife
-from coevo.stats.samples import configurations, finished, kept_apart, samples_of
+from coevo.stats.intervals import Correction, Floats, correct, jackknife, mean_interval
+from coevo.stats.samples import (
+    Pool,
+    Samples,
+    configurations,
+    design_frame,
+    finished,
+    kept_apart,
+    number_rows,
+)
 from coevo.tables import Step, values_at
 
 Law = Literal["power", "log"]
@@ -120,24 +128,39 @@ def trends(
     sampled: Names,
     *,
     step: Step = None,
+    pool: Pool = False,
+    confidence: float = 0.95,
     correction: Correction = "holm",
 ) -> pd.DataFrame:
     """For a sampled design: Spearman's `rho` between each sampled parameter and each metric.
 
-    An observation is one sampled point's mean over its seeds and over any parameter not `sampled`.
+    It is taken over the points within each seed, and then averaged. Points that share a seed share
+    its luck, so they are not independent evidence.
     """
-    from scipy.stats import spearmanr  # slow to import, and `effect` does without it
-
     runs = finished(ds)
     names = checked(sampled, varied(runs), "varied parameter")
-    samples = samples_of(runs, kept_apart(runs, names))
-    rows = []
+    others = kept_apart(runs, pool, names)
+    samples = Samples(design_frame(runs, [*varied(runs), "seed"]), [*others, *names])
+    places, keys = number_rows(samples.keys[others])
+    parts = []
     for metric, values in values_at(runs, outputs(runs, metrics), step).items():
-        means = pd.DataFrame(samples.arrange(values)).mean(axis=1).dropna()
+        sample = samples.arrange(values)
         for name in names:
-            settings = samples.keys[name][means.index]
-            testable = len(means) > 2 and means.nunique() > 1 and settings.nunique() > 1
-            rho, p = spearmanr(settings, means) if testable else (np.nan, np.nan)
-            rows.append((metric, name, len(means), rho, p))
-    frame = pd.DataFrame(rows, columns=["metric", "parameter", "points", "rho", "p"])
+            settings = samples.keys[name].to_numpy(float)
+            rhos = [_spearman(settings[places == row], sample[places == row]) for row in keys.index]
+            found = mean_interval(rhos, confidence)
+            columns = {
+                "seeds": found.seeds,
+                "rho": found.mean,
+                "low": found.low,
+                "high": found.high,
+            }
+            parts.append(keys.assign(metric=metric, parameter=name, **columns, p=found.p))
+    frame = pd.concat(parts, ignore_index=True)
     return frame.assign(p_corrected=correct(frame["p"], correction))
+
+
+def _spearman(settings: Floats, sample: Floats) -> Floats:
+    """For each seed of `sample[point, seed]`, over the points that it has."""
+    matching = np.where(np.isfinite(sample), settings[:, None], np.nan)
+    return np.asarray(pd.DataFrame(sample).rank().corrwith(pd.DataFrame(matching).rank()), float)
