@@ -46,14 +46,16 @@ class Claim(NamedTuple):
     @classmethod
     def effect(cls, text: str, paper: float, ours: Estimate, *, percent: bool = True) -> "Claim":
         """A change or a correlation of a stated size."""
-        shown = show_number(paper, percent, signed=True)
+        shown = (
+            show_number(paper, True, signed=True) if percent else f"{paper:+g}".replace("-", "−")
+        )
         band = _around(paper, EFFECT_TOLERANCE)
         return cls(text, shown, ours, band, percent, math.copysign(1, paper))
 
     @classmethod
     def level(cls, text: str, paper: float, ours: Estimate, *, fitted: bool = False) -> "Claim":
         """A stated value of a metric."""
-        return cls(text, show_number(paper), ours, _around(paper, LEVEL_TOLERANCE), fitted=fitted)
+        return cls(text, f"{paper:g}", ours, _around(paper, LEVEL_TOLERANCE), fitted=fitted)
 
     @classmethod
     def bound(
