@@ -19,6 +19,10 @@ void coevo_pair_scores(const float *rows, int width, const coevo_edge *pairs, si
 void coevo_pair_scores_backward(const float *rows, int width, const coevo_edge *pairs, size_t count,
                                 const float *score_gradient, float *gradient);
 
+/* Scales rows[count][width] to unit length, so that their scores are cosines. Rows of zeros stay
+ * so. Returns the sum of the squares that they had. */
+double coevo_normalise(float *rows, int width, size_t count);
+
 /* The area under the ROC curve: the chance that a positive outscores a negative, a tie counting
  * half. Exact, in linear time. NaN if either set is empty or any score is NaN. */
 double coevo_auc(coevo_task *task, const float *positives, size_t positive_count,

@@ -31,6 +31,20 @@ void coevo_pair_scores_backward(const float *rows, int width, const coevo_edge *
         ->pair_scores_backward(rows, width, pairs, count, score_gradient, gradient);
 }
 
+double coevo_normalise(float *rows, int width, size_t count)
+{
+    double total = 0;
+    for (float *row = rows; row < rows + count * width; row += width) {
+        float square;
+        coevo_pair_scores(row, width, &(coevo_edge){0, 0}, 1, &square);
+        float factor = square > 0 ? 1 / sqrtf(square) : 0;
+        for (int i = 0; i < width; i++)
+            row[i] *= factor;
+        total += square;
+    }
+    return total;
+}
+
 /* A whole number that orders as the score does. Adding 0 turns -0 into 0. */
 static uint32_t key_of(float score)
 {

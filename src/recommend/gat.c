@@ -5,7 +5,6 @@
 #include "ranker.h"
 #include "recommenders.h"
 
-#include <math.h>
 #include <string.h>
 
 typedef struct {
@@ -14,46 +13,47 @@ typedef struct {
     coevo_ranker *ranker;
     coevo_gat_scaling scaling;
     coevo_gat gat;
-    int *columns;       /* [gat_hidden]: those of an output row that are not padding */
     float *user_hidden; /* [user][first.width], as the last cycle left it */
 } recommender;
 
-static void normalise(const recommender *self, const coevo_view *view, const float *outputs,
-                      size_t row, float *embedding)
+static void copy_row(const recommender *self, float *to, size_t to_row, const float *from,
+                     size_t from_row)
 {
-    const float *output = outputs + row * self->gat.second.width;
-    float square;
-    coevo_pair_scores(output, self->gat.second.width, &(coevo_edge){0, 0}, 1, &square);
-    coevo_gat_require_finite(self->task, view, square);
-    float factor = square > 0 ? 1 / sqrtf(square) : 0;
-    for (int i = 0; i < self->settings->gat_hidden; i++)
-        embedding[i] = output[self->columns[i]] * factor;
+    size_t width = self->gat.first.width;
+    memcpy(to + to_row * width, from + from_row * width, width * sizeof *to);
+}
+
+static float *embeddings_of(const recommender *self, const coevo_view *view,
+                            const coevo_gat_reach *reach, float *hidden)
+{
+    float *rows = coevo_gat_output(self->task, &self->gat, reach, hidden);
+    coevo_gat_require_finite(self->task, view,
+                             coevo_normalise(rows, self->gat.second.width, reach->output_count));
+    return rows;
 }
 
 /* Embeds the users and the active items on the cycle's graph. */
 static void embed_graph(recommender *self, const coevo_gat_cycle *cycle)
 {
     const coevo_view *view = cycle->view;
-    size_t users = view->user_count, items = view->active_count;
-    size_t width = self->gat.first.width, size = self->settings->gat_hidden;
+    int32_t users = view->user_count, items = view->active_count;
     int32_t *rows = COEVO_SCRATCH(self->task, int32_t, users + items);
-    for (size_t user = 0; user < users; user++)
+    for (int32_t user = 0; user < users; user++)
         rows[user] = user;
-    for (size_t i = 0; i < items; i++)
+    for (int32_t i = 0; i < items; i++)
         rows[users + i] = coevo_examples_node(&cycle->examples, view->active[i]);
     coevo_gat_reach reach = coevo_gat_reach_of(self->task, &cycle->graph, rows, users + items);
     float *hidden = coevo_gat_hidden(self->task, &self->gat, &reach);
-    for (size_t user = 0; user < users; user++)
-        memcpy(self->user_hidden + user * width, hidden + rows[user] * width,
-               width * sizeof(float));
+    for (int32_t user = 0; user < users; user++)
+        copy_row(self, self->user_hidden, user, hidden, rows[user]);
 
-    const float *outputs = coevo_gat_output(self->task, &self->gat, &reach, hidden);
-    float *user_embeddings = coevo_ranker_reset(self->ranker);
-    for (size_t user = 0; user < users; user++)
-        normalise(self, view, outputs, rows[user], user_embeddings + user * size);
-    float *item_embeddings = coevo_ranker_meet_active(self->ranker, view);
-    for (size_t i = 0; i < items; i++)
-        normalise(self, view, outputs, rows[users + i], item_embeddings + i * size);
+    const float *embeddings = embeddings_of(self, view, &reach, hidden);
+    float *of_users = coevo_ranker_reset(self->ranker);
+    for (int32_t user = 0; user < users; user++)
+        copy_row(self, of_users, user, embeddings, rows[user]);
+    float *of_items = coevo_ranker_meet_active(self->ranker, view);
+    for (int32_t i = 0; i < items; i++)
+        copy_row(self, of_items, i, embeddings, rows[users + i]);
 }
 
 /* Node i is item i, which hears itself and node count + i, its author, who hears nobody. */
@@ -87,16 +87,13 @@ static void embed_new_items(void *state, const coevo_view *view, const int32_t *
                             int32_t count, float *embeddings)
 {
     const recommender *self = state;
-    size_t width = self->gat.first.width;
     coevo_mark mark = coevo_scratch_mark(self->task);
     coevo_gat_reach reach = items_with_authors(self, view, items, count);
     float *hidden = coevo_gat_hidden(self->task, &self->gat, &reach);
     for (int32_t i = 0; i < count; i++)
-        memcpy(hidden + (count + i) * width,
-               self->user_hidden + view->items[items[i]].author * width, width * sizeof(float));
-    const float *outputs = coevo_gat_output(self->task, &self->gat, &reach, hidden);
-    for (size_t i = 0; i < (size_t)count; i++)
-        normalise(self, view, outputs, i, embeddings + i * self->settings->gat_hidden);
+        copy_row(self, hidden, count + i, self->user_hidden, view->items[items[i]].author);
+    memcpy(embeddings, embeddings_of(self, view, &reach, hidden),
+           sizeof(float) * count * self->gat.second.width);
     coevo_scratch_release(self->task, mark);
 }
 
@@ -108,13 +105,10 @@ static void *create(coevo_task *task, const coevo_recommender_settings *settings
     coevo_random random = coevo_random_at(view->seed, COEVO_GAT_WEIGHTS, 0, 0, 0);
     self->task = task;
     self->settings = settings;
-    self->ranker = coevo_ranker_create(task, view, settings->gat_hidden, embed_new_items, self);
     self->scaling = coevo_gat_scaling_of(task, view);
     self->gat = coevo_gat_create(task, view->topic_count, heads, heads, &random);
     self->user_hidden = COEVO_NEW(task, float, (size_t)view->user_count * self->gat.first.width);
-    self->columns = COEVO_NEW(task, int, settings->gat_hidden);
-    for (int i = 0; i < settings->gat_hidden; i++)
-        self->columns[i] = coevo_gat_column(&self->gat.second, i);
+    self->ranker = coevo_ranker_create(task, view, self->gat.second.width, embed_new_items, self);
     return self;
 }
 
