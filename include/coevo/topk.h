@@ -8,6 +8,7 @@
 #define COEVO_TOPK_H
 
 #include "coevo/shortlist.h"
+#include "coevo/sieve.h"
 
 typedef struct {
     int width; /* floats in a vector */
@@ -23,6 +24,8 @@ typedef struct {
     /* Optional. The ids that a query must not get, in any order; unknown ones are ignored. */
     const int32_t *(*excluded)(const void *context, int32_t query_id, size_t *count);
     const void *context;
+
+    const coevo_sieve *sieve; /* optional; fitted to `queries` */
 } coevo_search;
 
 /* Fills best[query_count][k] with ids, best first, then -1s if the items run out. */

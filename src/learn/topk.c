@@ -2,97 +2,146 @@
 
 #include "topk_kernels.h"
 
-enum { ITEMS_PER_POLL = 6 * 2048 };
+/* Sifting goes by the floors as they stood before a batch of items. */
+enum { BATCH = 384, BATCHES_PER_POLL = 32, FEWEST_TO_SIFT = 4 * COEVO_TILE };
 
-/* A bit for each of the tile's queries that excludes an item, by the item's id less `first_id`. */
-typedef struct {
-    uint64_t *masks;
-    uint32_t first_id, span;
-} exclusions;
-
-static exclusions start_exclusions(coevo_task *task, const coevo_search *search)
+static coevo_factors factors_of(coevo_task *task, int width, const float *rows)
 {
-    int32_t first_id = coevo_id_at(search->item_ids, 0);
-    int32_t span = coevo_id_at(search->item_ids, search->item_count - 1) - first_id + 1;
-    return (exclusions){COEVO_SCRATCH_ZEROED(task, uint64_t, span), first_id, span};
+    return (coevo_factors){width, COEVO_SCRATCH_ZEROED(task, float, COEVO_TILE *width), rows};
 }
 
-/* With `bit` 0, clears the masks that the query had touched. */
-static void exclude(const coevo_search *search, exclusions *table, int32_t query_id, uint64_t bit)
+static bool is_sifted(const coevo_search *search)
 {
-    size_t count = 0;
-    const int32_t *ids =
-        search->excluded ? search->excluded(search->context, query_id, &count) : NULL;
-    for (size_t i = 0; i < count; i++) {
-        uint32_t at = (uint32_t)ids[i] - table->first_id;
-        if (at < table->span)
-            table->masks[at] = bit ? table->masks[at] | bit : 0;
+    return search->sieve && search->sieve->depth > 0 && search->query_count >= FEWEST_TO_SIFT;
+}
+
+static uint32_t id_span(const coevo_search *search)
+{
+    return search->item_count == 0 ? 0
+                                   : coevo_id_at(search->item_ids, search->item_count - 1) -
+                                         coevo_id_at(search->item_ids, 0) + 1;
+}
+
+static coevo_tile start_tile(coevo_task *task, const coevo_search *search)
+{
+    coevo_tile tile = {.vectors = factors_of(task, search->width, search->items),
+                       .item_ids = search->item_ids,
+                       .admitted = COEVO_SCRATCH(task, uint64_t, id_span(search)),
+                       .first_id = search->item_count > 0 ? coevo_id_at(search->item_ids, 0) : 0};
+    if (is_sifted(search)) {
+        float *sketches =
+            COEVO_SCRATCH(task, float, (size_t)search->item_count * search->sieve->depth);
+        coevo_sieve_sketch(search->sieve, search->items, search->item_count, sketches);
+        tile.sketches = factors_of(task, search->sieve->depth, sketches);
     }
+    return tile;
 }
 
-/* Answers the tile's queries, which start at the search's `first`. */
-static void search_tile(coevo_task *task, const coevo_search *search, exclusions *table,
-                        coevo_tile *tile, int32_t first)
+static void set_column(coevo_factors factors, int column, const float *queries, size_t id)
 {
-    if (tile->count < COEVO_TILE)
-        memset(tile->columns, 0, sizeof(float) * COEVO_TILE * search->width);
+    for (int i = 0; i < factors.width; i++)
+        factors.columns[i * COEVO_TILE + column] = queries[id * factors.width + i];
+}
+
+static void exclude(const coevo_search *search, coevo_tile *tile, int query, int32_t id)
+{
+    size_t count;
+    const int32_t *ids = search->excluded(search->context, id, &count);
+    uint32_t span = id_span(search), first_id = tile->first_id;
+    for (size_t i = 0; i < count; i++)
+        if (ids[i] - first_id < span)
+            tile->admitted[ids[i] - first_id] &= ~(1ULL << query);
+}
+
+static void load_queries(const coevo_search *search, coevo_tile *tile, const int32_t *ids)
+{
+    uint64_t everyone = ~0ULL >> (COEVO_TILE - tile->count);
+    for (int32_t row = 0; row < search->item_count; row++)
+        tile->admitted[coevo_id_at(search->item_ids, row) - tile->first_id] = everyone;
     for (int query = 0; query < tile->count; query++) {
-        int32_t id = coevo_id_at(search->query_ids, first + query);
-        for (int i = 0; i < search->width; i++)
-            tile->columns[i * COEVO_TILE + query] = search->queries[(size_t)id * search->width + i];
-        exclude(search, table, id, 1ULL << query);
+        tile->floors[query] = coevo_key_score(coevo_shortlist_floor(tile->lists[query]));
+        set_column(tile->vectors, query, search->queries, ids[query]);
+        if (is_sifted(search))
+            set_column(tile->sketches, query, search->sieve->sketches.at, ids[query]);
+        if (search->excluded)
+            exclude(search, tile, query, ids[query]);
     }
-    for (int32_t item = 0, end; item < search->item_count; item = end) {
-        end =
-            search->item_count - item < ITEMS_PER_POLL ? search->item_count : item + ITEMS_PER_POLL;
-        COEVO_ISA_SELECT(coevo_topk)->scan(search, tile, item, end);
-        coevo_task_poll(task);
+    for (int query = tile->count; query < COEVO_TILE; query++)
+        tile->floors[query] = INFINITY;
+}
+
+/* Offers every item to the tile's lists, which are those of the queries with these ids. */
+static void search_tile(coevo_task *task, const coevo_search *search, coevo_tile *tile,
+                        const int32_t *ids)
+{
+    const coevo_topk_kernels *kernels = COEVO_ISA_SELECT(coevo_topk);
+    load_queries(search, tile, ids);
+    for (int32_t first = 0, rows[BATCH], count; first < search->item_count; first += count) {
+        count = search->item_count - first < BATCH ? search->item_count - first : BATCH;
+        for (int i = 0; i < count; i++)
+            rows[i] = first + i;
+        kernels->scan(tile, rows, is_sifted(search) ? kernels->sift(tile, rows, count) : count);
+        if (first % (BATCH * BATCHES_PER_POLL) == 0)
+            coevo_task_poll(task);
     }
-    for (int query = 0; query < tile->count; query++)
-        exclude(search, table, coevo_id_at(search->query_ids, first + query), 0);
+}
+
+static int32_t *list_queries(coevo_task *task, const coevo_search *search)
+{
+    int32_t *ids = COEVO_SCRATCH(task, int32_t, search->query_count);
+    for (int32_t i = 0; i < search->query_count; i++)
+        ids[i] = coevo_id_at(search->query_ids, i);
+    return ids;
+}
+
+static void put_in_order(coevo_task *task, const coevo_sieve *sieve, int32_t *ids, int32_t count)
+{
+    bool *wanted = COEVO_SCRATCH_ZEROED(task, bool, sieve->query_count);
+    for (int32_t i = 0; i < count; i++)
+        wanted[ids[i]] = true;
+    for (int32_t i = 0; i < sieve->query_count; i++)
+        if (wanted[sieve->order[i]])
+            *ids++ = sieve->order[i];
+}
+
+static int tile_size(const coevo_search *search, int32_t first)
+{
+    return search->query_count - first < COEVO_TILE ? search->query_count - first : COEVO_TILE;
 }
 
 void coevo_top_k_offer(coevo_task *task, const coevo_search *search, int list_size,
                        coevo_key *lists)
 {
-    if (search->item_count == 0)
-        return;
     coevo_mark mark = coevo_scratch_mark(task);
-    exclusions table = start_exclusions(task, search);
-    coevo_tile tile = {.columns = COEVO_SCRATCH(task, float, COEVO_TILE * search->width),
-                       .excluded = table.masks};
-    for (int32_t first = 0; first < search->query_count; first += COEVO_TILE) {
-        int32_t left = search->query_count - first;
-        tile.count = left < COEVO_TILE ? left : COEVO_TILE;
-        for (int query = 0; query < tile.count; query++) {
-            size_t id = coevo_id_at(search->query_ids, first + query);
-            tile.lists[query] = (coevo_shortlist){list_size, lists + id * list_size};
-        }
-        search_tile(task, search, &table, &tile, first);
+    coevo_tile tile = start_tile(task, search);
+    int32_t *ids = list_queries(task, search);
+    if (is_sifted(search))
+        put_in_order(task, search->sieve, ids, search->query_count);
+    for (int32_t first = 0; first < search->query_count; first += tile.count) {
+        tile.count = tile_size(search, first);
+        for (int query = 0; query < tile.count; query++)
+            tile.lists[query] =
+                (coevo_shortlist){list_size, lists + (size_t)ids[first + query] * list_size};
+        search_tile(task, search, &tile, ids + first);
     }
     coevo_scratch_release(task, mark);
 }
 
 void coevo_top_k(coevo_task *task, const coevo_search *search, int k, int32_t *best)
 {
-    if (search->query_count == 0)
-        return;
     coevo_mark mark = coevo_scratch_mark(task);
-    int size = coevo_shortlist_size(k);
-    int32_t id_count = 0;
-    for (int32_t query = 0; query < search->query_count; query++)
-        if (coevo_id_at(search->query_ids, query) >= id_count)
-            id_count = coevo_id_at(search->query_ids, query) + 1;
-    coevo_key *lists = COEVO_SCRATCH(task, coevo_key, (size_t)id_count * size);
-    for (int32_t query = 0; query < search->query_count; query++)
-        coevo_shortlist_clear(
-            (coevo_shortlist){size, lists + (size_t)coevo_id_at(search->query_ids, query) * size},
-            COEVO_NO_KEY);
-    coevo_top_k_offer(task, search, size, lists);
-    for (int32_t query = 0; query < search->query_count; query++)
-        coevo_shortlist_read(
-            (coevo_shortlist){size, lists + (size_t)coevo_id_at(search->query_ids, query) * size},
-            k, best + (size_t)query * k);
+    coevo_tile tile = start_tile(task, search);
+    const int32_t *ids = list_queries(task, search);
+    for (int32_t first = 0; first < search->query_count; first += tile.count) {
+        coevo_mark before_lists = coevo_scratch_mark(task);
+        tile.count = tile_size(search, first);
+        for (int query = 0; query < tile.count; query++)
+            tile.lists[query] = coevo_shortlist_start(task, k);
+        search_tile(task, search, &tile, ids + first);
+        for (int query = 0; query < tile.count; query++)
+            coevo_shortlist_read(tile.lists[query], k, best + (size_t)(first + query) * k);
+        coevo_scratch_release(task, before_lists);
+    }
     coevo_scratch_release(task, mark);
 }
 

@@ -44,54 +44,93 @@ static float score(const float *query, const float *item, int width)
     return sum[0];
 }
 
-static inline void multiply(const float *columns, const float *const rows[ROWS], int width,
-                            coevo_floats sums[ROWS][VECTORS])
+/* The products of up to ROWS of the `count` rows with the SPAN queries from `first` on. */
+static inline __attribute__((always_inline)) void multiply(coevo_factors factors, int first,
+                                                           const int32_t *rows, int count,
+                                                           coevo_floats sums[ROWS][VECTORS])
 {
-    for (int i = 0; i < width; i++)
+    const float *items[ROWS], *column = factors.columns + first;
+#pragma GCC unroll 8
+    for (int row = 0; row < ROWS; row++) {
+        items[row] = factors.rows + (size_t)rows[row < count ? row : 0] * factors.width;
+#pragma GCC unroll 8
+        for (int v = 0; v < VECTORS; v++)
+            sums[row][v] = (coevo_floats){0};
+    }
+    for (int i = 0; i < factors.width; i++, column += COEVO_TILE)
 #pragma GCC unroll 8
         for (int row = 0; row < ROWS; row++)
 #pragma GCC unroll 8
             for (int v = 0; v < VECTORS; v++)
-                sums[row][v] = multiply_add(coevo_load(columns + i * COEVO_TILE + v * COEVO_LANES),
-                                            rows[row][i], sums[row][v]);
+                sums[row][v] =
+                    multiply_add(coevo_load(column + v * COEVO_LANES), items[row][i], sums[row][v]);
 }
 
-static void scan(const coevo_search *search, const coevo_tile *tile, int32_t first, int32_t end)
+/* A bit for each of the SPAN sums that is not below its floor. */
+static inline uint64_t reach(const coevo_floats sums[VECTORS], const float *floors)
 {
-    int32_t first_id = coevo_id_at(search->item_ids, 0);
-    float floors[COEVO_TILE];
-    for (int query = 0; query < COEVO_TILE; query++)
-        floors[query] = query < tile->count
-                            ? coevo_key_score(coevo_shortlist_floor(tile->lists[query]))
-                            : INFINITY;
-    uint64_t present = ~0ULL >> (COEVO_TILE - tile->count);
+    uint64_t below = 0;
+#pragma GCC unroll 8
+    for (int v = 0; v < VECTORS; v++)
+        below |= (uint64_t)coevo_mask_bits(sums[v] < coevo_load(floors + v * COEVO_LANES))
+                 << v * COEVO_LANES;
+    return ~below & ~0ULL >> (64 - SPAN);
+}
 
-    for (int32_t item = first; item < end; item += ROWS)
-        for (int base = 0; base < tile->count; base += SPAN) {
-            const float *rows[ROWS];
+static int sift(const coevo_tile *tile, int32_t *rows, int count)
+{
+    int kept = 0;
+    for (int at = 0; at < count; at += ROWS) {
+        uint64_t hits[ROWS] = {0};
+        for (int first = 0; first < tile->count; first += SPAN) {
+            coevo_floats sums[ROWS][VECTORS];
+            multiply(tile->sketches, first, rows + at, count - at, sums);
+#pragma GCC unroll 8
             for (int row = 0; row < ROWS; row++)
-                rows[row] =
-                    search->items + (size_t)(item + row < end ? item + row : item) * search->width;
-            coevo_floats sums[ROWS][VECTORS] = {0};
-            multiply(tile->columns + base, rows, search->width, sums);
-            for (int row = 0; row < ROWS && item + row < end; row++) {
-                uint64_t hits = 0;
-                for (int v = 0; v < VECTORS; v++) {
-                    int at = base + v * COEVO_LANES;
-                    hits |= (uint64_t)coevo_mask_bits(~(sums[row][v] < coevo_load(floors + at)))
-                            << at;
-                }
-                int32_t id = coevo_id_at(search->item_ids, item + row);
-                for (hits &= present & ~tile->excluded[id - first_id]; hits; hits &= hits - 1) {
-                    int query = __builtin_ctzll(hits), lane = query - base;
-                    coevo_shortlist list = tile->lists[query];
-                    coevo_key key =
-                        coevo_key_of(sums[row][lane / COEVO_LANES][lane % COEVO_LANES], id);
-                    insert(list, key);
-                    floors[query] = coevo_key_score(coevo_shortlist_floor(list));
-                }
+                hits[row] |= reach(sums[row], tile->floors + first);
+        }
+        for (int row = 0; row < ROWS && at + row < count; row++) {
+            rows[kept] = rows[at + row];
+            kept += hits[row] != 0;
+        }
+    }
+    return kept;
+}
+
+/* `hits` and `scores` are for the queries from `first` on. */
+static void offer(coevo_tile *tile, int first, int32_t row, uint64_t hits, const float *scores)
+{
+    int32_t id = coevo_id_at(tile->item_ids, row);
+    for (hits &= tile->admitted[id - tile->first_id] >> first; hits; hits &= hits - 1) {
+        int lane = __builtin_ctzll(hits);
+        coevo_shortlist list = tile->lists[first + lane];
+        insert(list, coevo_key_of(scores[lane], id));
+        tile->floors[first + lane] = coevo_key_score(coevo_shortlist_floor(list));
+    }
+}
+
+static void scan(coevo_tile *tile, const int32_t *rows, int count)
+{
+    for (int at = 0; at < count; at += ROWS)
+        for (int first = 0; first < tile->count; first += SPAN) {
+            coevo_floats sums[ROWS][VECTORS];
+            float scores[ROWS][SPAN];
+            uint64_t hits[ROWS];
+            unsigned hit_rows = 0;
+            multiply(tile->vectors, first, rows + at, count - at, sums);
+#pragma GCC unroll 8
+            for (int row = 0; row < ROWS; row++) {
+                hits[row] = reach(sums[row], tile->floors + first);
+                hit_rows |= (hits[row] != 0 && at + row < count) << row;
+#pragma GCC unroll 8
+                for (int v = 0; v < VECTORS; v++)
+                    coevo_store(scores[row] + v * COEVO_LANES, sums[row][v]);
+            }
+            for (; hit_rows; hit_rows &= hit_rows - 1) {
+                int row = __builtin_ctz(hit_rows);
+                offer(tile, first, rows[at + row], hits[row], scores[row]);
             }
         }
 }
 
-const coevo_topk_kernels COEVO_ISA_NAME(coevo_topk) = {insert, score, scan};
+const coevo_topk_kernels COEVO_ISA_NAME(coevo_topk) = {insert, score, sift, scan};

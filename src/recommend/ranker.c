@@ -15,6 +15,7 @@ struct coevo_ranker {
     coevo_embed_items *embed;
     void *context;
     float *users; /* [user][width] */
+    coevo_sieve sieve;
 
     bool scored;                   /* whether there has been a ranking since the reset */
     coevo_ids active;              /* the items that have an embedding */
@@ -34,7 +35,8 @@ coevo_ranker *coevo_ranker_create(coevo_task *task, const coevo_view *view, int 
                              .width = width,
                              .embed = embed,
                              .context = context,
-                             .users = COEVO_NEW(task, float, (size_t)view->user_count *width)};
+                             .users = COEVO_NEW(task, float, (size_t)view->user_count *width),
+                             .sieve = coevo_sieve_create(task, width, view->user_count)};
     return ranker;
 }
 
@@ -128,7 +130,8 @@ static void offer_rows(coevo_ranker *ranker, const coevo_view *view, int32_t fir
                            .item_ids = view->active + first_row,
                            .item_count = view->active_count - first_row,
                            .excluded = barred_items,
-                           .context = view};
+                           .context = view,
+                           .sieve = &ranker->sieve};
     coevo_top_k_offer(ranker->task, &search, ranker->list_size, ranker->lists);
 }
 
@@ -160,6 +163,8 @@ void coevo_ranker_rank(coevo_ranker *ranker, const coevo_view *view, coevo_ranki
     if (ranker->scored) {
         weed(ranker, view);
         offer_rows(ranker, view, first_new, view->audience, view->audience_count);
+    } else {
+        coevo_sieve_fit(task, &ranker->sieve, ranker->users);
     }
     refill(ranker, view, ranking->length);
     coevo_scratch_release(task, mark);

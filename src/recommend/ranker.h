@@ -2,8 +2,8 @@
  *
  * Until the next reset an old item's scores do not change. So the ranker embeds and scores each
  * item once, keeps some spare candidates for each user, and goes through all the items again only
- * for a user whose spares have run out. Embeddings must be finite, and are used as given: for
- * cosines, give unit vectors. Its memory lasts as long as the task. */
+ * for a user whose spares have run out. Each embedding must have unit length or be zero. Its memory
+ * lasts as long as the task. */
 #ifndef COEVO_RANKER_H
 #define COEVO_RANKER_H
 

@@ -19,7 +19,7 @@ struct observer {
     int rankings;
     double train_seconds, rank_seconds; /* of the process's CPU time */
     double estimated_seconds;           /* by the model, for the whole run */
-    float *series;
+    const float *series;
     size_t step_count;
 };
 

@@ -52,8 +52,8 @@ static void take_tie(void *context, __attribute__((unused)) const coevo_table *t
                (coevo_edge){(int32_t)row[0].integer, (int32_t)row[1].integer});
 }
 
-platform_result platform_run(coevo_task *task, const coevo_platform_settings *settings,
-                             uint32_t seed)
+platform_result platform_run_as(coevo_task *task, const coevo_model *variant,
+                                const coevo_platform_settings *settings, uint32_t seed)
 {
     coevo_error error;
     if (model->check(settings, &error) != COEVO_OK)
@@ -65,7 +65,7 @@ platform_result platform_run(coevo_task *task, const coevo_platform_settings *se
                      .series = COEVO_NEW(task, float, METRIC_COUNT *estimate.step_count),
                      .step_count = estimate.step_count,
                      .sink = &(coevo_sink){wants_ties, take_tie, &collector}};
-    if (coevo_model_simulate(model, &run, NULL, &error) != COEVO_OK)
+    if (coevo_model_simulate(variant, &run, NULL, &error) != COEVO_OK)
         coevo_task_fail(task, COEVO_FAILED, "%s", error.message);
     if (collector.ties.count > estimate.edges)
         coevo_task_fail(task, COEVO_FAILED, "%zu ties exceed the estimate's bound of %zu",
@@ -74,4 +74,10 @@ platform_result platform_run(coevo_task *task, const coevo_platform_settings *se
     return (platform_result){
         run.series, run.step_count,
         coevo_graph_from_edges(task, users, users, collector.ties.at, collector.ties.count)};
+}
+
+platform_result platform_run(coevo_task *task, const coevo_platform_settings *settings,
+                             uint32_t seed)
+{
+    return platform_run_as(task, model, settings, seed);
 }

@@ -18,6 +18,10 @@ coevo_platform_settings platform_settings(coevo_task *task, const char *changes)
 platform_result platform_run(coevo_task *task, const coevo_platform_settings *settings,
                              uint32_t seed);
 
+/* The same, through a copy of the model that has another `simulate`. */
+platform_result platform_run_as(coevo_task *task, const coevo_model *variant,
+                                const coevo_platform_settings *settings, uint32_t seed);
+
 #define VALUE_AT(result, metric, step) ((result).series[(metric) * (result).step_count + (step)])
 
 #endif

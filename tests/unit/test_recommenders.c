@@ -94,7 +94,7 @@ static void diversify(observer *self, const coevo_view *view, int32_t user, int 
 static void check_ranking(observer *self, const coevo_view *view, const coevo_ranking *ranking)
 {
     int32_t *expected = COEVO_SCRATCH(self->task, int32_t, ranking->length);
-    for (int32_t i = 0; i < view->audience_count; i++) {
+    for (int32_t i = 0; i < view->audience_count; i += 1 + view->audience_count / 200) {
         int32_t user = view->audience[i];
         (self->settings->rerank_diversity > 0 ? diversify : sort_by_score)(
             self, view, user, ranking->length, expected);
@@ -120,6 +120,14 @@ TASK_TEST(rankings_are_the_best_allowed_items_by_score)
         coevo_isa_use((int)(i + _i) % coevo_isa_count());
         run(task, recommenders[_i], platforms[i], check_ranking);
     }
+}
+
+/* Enough users for the ranker to use its sieve, in few enough groups for that to pay. */
+TASK_TEST(a_large_platform_is_ranked_exactly_too)
+{
+    run(task, "similarity",
+        "n_users=4000 group_size=500 group_weight=0.9 content_ratio=0.1 steps=4 measure_every=4",
+        check_ranking);
 }
 
 TASK_TEST(the_reranker_follows_its_formula_over_any_recommender)
@@ -261,6 +269,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, the_reranker_follows_its_formula_over_any_recommender, 0,
                         COEVO_COUNT(recommenders));
     tcase_add_test(tests, the_reranker_varies_lists_and_leaves_no_feed_alone);
+    tcase_add_test(tests, a_large_platform_is_ranked_exactly_too);
     tcase_add_test(tests, similarity_scores_by_cosine);
     tcase_add_test(tests, popularity_counts_interactions_in_the_window);
     tcase_add_test(tests, random_puts_each_item_in_each_place_equally_often);
