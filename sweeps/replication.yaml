@@ -50,6 +50,11 @@ experiments:
     grid:
       t_activate: [10, 40]
       recommender: *arms
+  # Our control: a GAT that keeps its random starting weights.
+  training:
+    seeds: 100
+    grid:
+      gat_learning_rate: [0, 0.001]
   # Our control: long enough for a late feed to run for the 41 steps that an early one gets.
   equal_exposure:
     seeds: 100

@@ -21,6 +21,7 @@ OBSERVED = {
     "engagement_rate": (0.139, 0.152),
     "viral_coefficient": (0.408, 0.435),
 }
+_LEARNING_METRICS = ("validation_auc", "recommender_auc", "engagement_rate", "transitivity")
 _TIMING_METRICS = ("transitivity", "modularity", "content_diversity", "engagement_rate")
 
 
@@ -86,6 +87,19 @@ def feed_effects(study: Study) -> pd.DataFrame:
             for name in ("random", "similarity", "gat")
         }
         for metric in ("views", "density", *_TIMING_METRICS, "retention")
+    )
+
+
+def training(study: Study) -> pd.DataFrame:
+    runs, rates = study.gat("training"), ("gat_learning_rate", 0, 0.001)
+    return pd.DataFrame(
+        {
+            "At step 50": f"`{row['metric']}`",
+            "Untrained": show_number(row["mean_first"]),
+            "Trained": show_number(row["mean_second"]),
+            "Difference": show_interval(row["difference"], row["low"], row["high"], signed=True),
+        }
+        for row in stats.effect(runs, _LEARNING_METRICS, *rates).to_dict("records")
     )
 
 

@@ -130,6 +130,6 @@ def _lines(frame: pd.DataFrame, by: list[str]) -> Iterator[tuple[str, str, pd.Da
 def _finish(ax: Axes, ds: xr.Dataset, metric: str, across: str, by: list[str]) -> Axes:
     ax.set(xlabel=across, ylabel=style.literal(metric))
     style.title(ax, ds, metric)
-    if by:
+    if by and ax.lines:
         style.legend(ax, ", ".join(by))
     return ax

@@ -105,9 +105,8 @@ def panels(count: int, columns: int = 3, width: float = 3.3, height: float = 2.7
 
 def share_legend(row: Sequence[Axes]) -> None:
     """Keep one legend for panels that have the same lines: that of the last."""
-    for ax in row[:-1]:
-        if shown := ax.get_legend():
-            shown.remove()
+    for shown in [each for ax in row if (each := ax.get_legend())][:-1]:
+        shown.remove()
 
 
 def band(ax: Axes, line: pd.DataFrame, colour: str, label: str) -> Line2D:

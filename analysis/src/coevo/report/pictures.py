@@ -14,14 +14,15 @@ from coevo.text import show_names
 
 _PANELS = 6
 _COLUMNS = 3
+_FOREST_METRICS = 10
 _MOST_FIGURES = 3  # of trajectories in one section
 
 
 def effects(rows: pd.DataFrame) -> Iterator[Picture]:
-    """One parameter's effects on the main metrics, unless none has a relative size."""
-    if rows["relative"].notna().any():
-        caption = f"What {rows['parameter'].iloc[0]} changed."
-        yield Picture(plots.forest(rows), caption)
+    """One parameter's effects on those of the main metrics that have a relative size."""
+    defined = rows.dropna(subset="relative")
+    for _, part in defined.groupby(pd.factorize(defined["metric"])[0] // _FOREST_METRICS):
+        yield Picture(plots.forest(part), f"What {part['parameter'].iloc[0]} changed.")
 
 
 def over_time(
