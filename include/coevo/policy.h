@@ -2,9 +2,10 @@
  * it.
  *
  * The longest runs go first, so that the sweep does not end waiting for one. Short runs go in
- * batches of about a quarter of a second, in their original order, so that a batch is one message
+ * batches, in their original order, so that a batch is one message
  * and one write. Batches shrink towards the end. Expected times are scaled by how long the runs so
- * far really took. Setting up is O(n log n), and handing out is O(1) a run. */
+ * far really took, and batches start with one run. Setting up is O(n log n), and handing out is
+ * O(1) a run. */
 #ifndef COEVO_POLICY_H
 #define COEVO_POLICY_H
 
@@ -12,8 +13,18 @@
 
 #include <stdint.h>
 
+/* How long a batch should take. It grows with the job, so that rank 0 hears of at most a thousand
+ * a second. */
+static inline double coevo_batch_seconds(size_t workers)
+{
+    return workers > 250 ? (double)workers / 1000 : 0.25;
+}
+
 /* A worker hands back what it has not started after this long, in case the estimates were wrong. */
-#define COEVO_BATCH_PATIENCE 1.0
+static inline double coevo_batch_patience(size_t workers)
+{
+    return 0.75 + coevo_batch_seconds(workers);
+}
 
 typedef struct {
     uint32_t id;
@@ -30,6 +41,7 @@ typedef struct {
     coevo_task *task;
     COEVO_ARRAY(coevo_span) waiting; /* a stack, whose top goes out first */
     size_t workers, largest_batch;
+    size_t trusted_batch;      /* how many runs like the latest ones would fill a batch */
     double unassigned;         /* expected seconds of the runs that are waiting */
     double expected, measured; /* seconds of the runs that have finished */
 } coevo_policy;

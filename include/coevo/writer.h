@@ -32,7 +32,7 @@ static inline size_t coevo_outcome_size(const coevo_model *model)
 /* Sets up the libraries. It must precede MPI_Init. */
 void coevo_writer_prepare(void);
 
-/* Removes what a killed sweep left beside the file. The caller holds the lock. */
+/* Removes what a sweep left beside the file. The caller holds the lock. */
 void coevo_writer_tidy(coevo_task *task, const char *path);
 
 /* Both are collective over MPI_COMM_WORLD. The model's outputs must be the first of the file's. */

@@ -19,7 +19,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { MOST_JOBS = 4096 };
+enum { MOST_JOBS = 4096, LONGEST_NAME = 200 };
 
 /* The sweep stops early by this share of its time limit, or so many seconds, to commit and close.
  */
@@ -41,6 +41,10 @@ static const char *prepare_path(coevo_task *task, const char *output)
     const char *folder = coevo_disk_folder_of(task, output), *name = basename(output);
     if (!*name)
         coevo_task_fail(task, COEVO_BAD_INPUT, "%s names a folder, not a file", output);
+    if (strlen(name) > LONGEST_NAME)
+        coevo_task_fail(task, COEVO_BAD_INPUT,
+                        "%s: a results file's name may have at most %d bytes", output,
+                        LONGEST_NAME);
     coevo_disk_make_folder(task, folder);
     if (!realpath(folder, path))
         coevo_task_fail(task, COEVO_BAD_INPUT, "cannot write %s: %s", output, strerror(errno));
@@ -124,6 +128,7 @@ static void compute(coevo_task *task, sweeper *it, const coevo_plan *plan)
                 coevo_seconds_format(forecast.longest_seconds).text);
     coevo_world_dispatch(task, &it->world, plan, it->path,
                          &(coevo_observer){coevo_meter_show, &it->meter});
+    coevo_writer_tidy(task, it->path);
 }
 
 static _Noreturn void end_stopped(coevo_task *task, const sweeper *it, const coevo_ledger *ledger)

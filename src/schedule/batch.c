@@ -7,7 +7,6 @@
 #include "coevo/policy.h"
 #include "coevo/stop.h"
 #include "guard.h"
-#include "memory.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -46,18 +45,19 @@ static void free_edges(void *edges)
 }
 
 coevo_batch *coevo_batch_new(coevo_task *task, const coevo_model *model, coevo_writer *writer,
-                             const char *path)
+                             const char *path, size_t ranks)
 {
     coevo_batch *batch = COEVO_NEW(task, coevo_batch, 1);
     batch->task = task;
     batch->model = model;
     batch->writer = writer;
+    batch->patience = coevo_batch_patience(ranks);
     batch->crash_record = coevo_disk_beside(task, path, COEVO_CRASHES_SUFFIX);
     batch->edges = coevo_task_defer(task, sizeof *batch->edges, free_edges);
     batch->settings = COEVO_NEW(task, char, model->settings_size);
     batch->signal_stack = COEVO_NEW(task, char, COEVO_GUARD_STACK);
     batch->own_series = COEVO_NEW(task, float, row_cells(batch));
-    batch->memory_limit = coevo_memory_limit();
+    batch->memory = coevo_memory_survey(task);
     return batch;
 }
 
@@ -117,10 +117,10 @@ static void keep_series(coevo_batch *batch, size_t job, size_t steps)
 static coevo_status simulate(coevo_batch *batch, const coevo_job *job, coevo_estimate estimate,
                              coevo_outcome *outcome, coevo_error *error)
 {
-    if (estimate.bytes > batch->memory_limit)
+    if (estimate.bytes > batch->memory.limit)
         return COEVO_FAIL(error, COEVO_FAILED,
                           "out of memory: it needs about %.3g GB, and there are %.3g GB",
-                          estimate.bytes / 1e9, batch->memory_limit / 1e9);
+                          estimate.bytes / 1e9, batch->memory.limit / 1e9);
     network_sink network = {batch, .slot = &outcome->slot};
     coevo_sink sink = {wants_network, take_network, &network};
     network.run = (coevo_run){.settings = batch->settings,
@@ -132,14 +132,18 @@ static coevo_status simulate(coevo_batch *batch, const coevo_job *job, coevo_est
     outcome->slot.node_count = job->save_network ? 0 : -1;
 
     double start = coevo_clock_seconds();
+    atomic_store(&batch->starved, false);
     coevo_guard_watch(batch->crash_record, job->number);
     coevo_status status =
         coevo_model_simulate(batch->model, &network.run, &(coevo_stop){must_end, batch}, error);
     coevo_guard_watch(NULL, 0);
     outcome->cost[COEVO_SECONDS] = coevo_clock_seconds() - start;
     outcome->cost[COEVO_TRAIN_SECONDS] = network.run.train_seconds;
-    if (atomic_exchange(&batch->starved, false) && status == COEVO_STOPPED)
-        return COEVO_FAIL(error, COEVO_FAILED, "out of memory: it had taken nearly all there is");
+    if (status == COEVO_STOPPED && atomic_load(&batch->starved))
+        return COEVO_FAIL(error, COEVO_FAILED,
+                          "out of memory: the ranks on its node had taken nearly all of %.3g GB, "
+                          "and this run the most",
+                          batch->memory.limit / 1e9);
     return status;
 }
 
@@ -193,7 +197,7 @@ static void *work(void *argument)
 {
     coevo_batch *batch = argument;
     const coevo_order *order = &batch->order;
-    double late = coevo_clock_seconds() + COEVO_BATCH_PATIENCE;
+    double late = coevo_clock_seconds() + batch->patience;
     coevo_estimate estimate = {0};
     coevo_guard_use_stack(batch->signal_stack);
     for (size_t i = 0; i < order->jobs.count; batch->finished = ++i) {
@@ -238,7 +242,11 @@ bool coevo_batch_wait(coevo_batch *batch, double seconds)
     clock_gettime(CLOCK_REALTIME, &until);
     long nanoseconds = until.tv_nsec + (long)(seconds * 1e9);
     until = (struct timespec){until.tv_sec + nanoseconds / 1000000000, nanoseconds % 1000000000};
-    return pthread_timedjoin_np(batch->thread, NULL, &until) == 0;
+    if (pthread_timedjoin_np(batch->thread, NULL, &until) == 0)
+        return true;
+    if (coevo_memory_is_hogged(&batch->memory))
+        atomic_store(&batch->starved, true);
+    return false;
 }
 
 typedef struct {

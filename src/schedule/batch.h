@@ -3,6 +3,7 @@
 #define COEVO_SCHEDULE_BATCH_H
 
 #include "coevo/writer.h"
+#include "memory.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -27,6 +28,7 @@ typedef struct {
     const coevo_model *model;
     coevo_writer *writer;
     const char *crash_record;
+    double patience; /* seconds after which it starts no further run */
     coevo_order order;
 
     size_t finished;                 /* the first so many jobs have an outcome */
@@ -38,12 +40,13 @@ typedef struct {
     pthread_t thread;
     void *settings, *signal_stack;
     float *own_series; /* of the run in progress, in its own shape */
-    double memory_limit;
+    coevo_memory memory;
     atomic_bool starved; /* the run in progress must end before the kernel kills the process */
 } coevo_batch;
 
+/* Collective. */
 coevo_batch *coevo_batch_new(coevo_task *task, const coevo_model *model, coevo_writer *writer,
-                             const char *path);
+                             const char *path, size_t ranks);
 
 /* Starts on the order. The batch ends early on a request to stop, or when it has taken too long. */
 void coevo_batch_start(coevo_batch *batch);

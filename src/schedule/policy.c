@@ -4,9 +4,12 @@
 #include <stdlib.h>
 
 /* Runs shorter than SHORT keep their order, since scattering their rows would cost more in writes
- * than sorting them gains. It is also the least batch, and the weight of the estimates against the
+ * than sorting them gains. It is also the weight of the estimates against the
  * first measurements. */
-static const double SHORT = 0.01, BATCH_SECONDS = 0.25;
+static const double SHORT = 0.01;
+
+/* The last batches shrink to this share of a full one. */
+static const double LEAST_SHARE = 0.04;
 
 static int compare_tickets(const void *left, const void *right)
 {
@@ -47,7 +50,8 @@ static coevo_span dequeue(coevo_policy *policy, size_t count)
 coevo_policy coevo_policy_start(coevo_task *task, coevo_ticket *tickets, size_t count,
                                 size_t workers, size_t largest_batch)
 {
-    coevo_policy policy = {.task = task, .workers = workers, .largest_batch = largest_batch};
+    coevo_policy policy = {
+        .task = task, .workers = workers, .largest_batch = largest_batch, .trusted_batch = 1};
     qsort(tickets, count, sizeof *tickets, compare_tickets);
     enqueue(&policy, tickets, count);
     return policy;
@@ -63,11 +67,12 @@ coevo_span coevo_policy_next(coevo_policy *policy, double seconds_left)
         return (coevo_span){0};
 
     double share = scale * policy->unassigned / (2.0 * (double)policy->workers);
-    double budget = fmin(fmin(BATCH_SECONDS, seconds_left), fmax(share, SHORT)) / scale;
+    double full = coevo_batch_seconds(policy->workers);
+    double budget = fmin(fmin(full, seconds_left), fmax(share, LEAST_SHARE * full)) / scale;
     const coevo_span *top = &policy->waiting.at[policy->waiting.count - 1];
     size_t count = 1;
     budget -= top->tickets[0].seconds;
-    while (count < top->count && count < policy->largest_batch &&
+    while (count < top->count && count < policy->trusted_batch &&
            (budget -= top->tickets[count].seconds) >= 0)
         count++;
     return dequeue(policy, count);
@@ -77,5 +82,9 @@ void coevo_policy_report(coevo_policy *policy, coevo_span batch, size_t finished
 {
     policy->expected += expected_seconds(batch.tickets, finished);
     policy->measured += seconds;
+    if (finished > 0) {
+        double fitting = coevo_batch_seconds(policy->workers) * (double)finished / seconds;
+        policy->trusted_batch = (size_t)fmax(1, fmin(fitting, (double)policy->largest_batch));
+    }
     enqueue(policy, batch.tickets + finished, batch.count - finished);
 }

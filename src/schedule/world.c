@@ -4,6 +4,7 @@
 #include "coevo/clock.h"
 #include "coevo/disk.h"
 #include "coevo/stop.h"
+#include "environment.h"
 #include "guard.h"
 
 #include <fcntl.h>
@@ -14,26 +15,15 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* The value of the first of these variables that is set, or 0. The list ends with NULL. */
-static long first_number(const char *const *variables)
-{
-    for (; *variables; variables++) {
-        const char *text = getenv(*variables);
-        if (text)
-            return strtol(text, NULL, 10);
-    }
-    return 0;
-}
-
 long coevo_world_launched_count(void)
 {
-    return first_number((const char *[]){COEVO_RANKS_VARIABLE, "OMPI_COMM_WORLD_SIZE", "PMI_SIZE",
-                                         "SLURM_STEP_NUM_TASKS", NULL});
+    return COEVO_ENVIRONMENT(COEVO_RANKS_VARIABLE, "OMPI_COMM_WORLD_SIZE", "PMI_SIZE",
+                             "SLURM_STEP_NUM_TASKS");
 }
 
 long coevo_world_launched_rank(void)
 {
-    return first_number((const char *[]){"PMIX_RANK", "PMI_RANK", "SLURM_PROCID", NULL});
+    return COEVO_ENVIRONMENT("PMIX_RANK", "PMI_RANK", "SLURM_PROCID");
 }
 
 /* A lone process needs no network and no daemon, and starts twenty times sooner without them. */
@@ -44,15 +34,16 @@ static void start_alone(void)
     setenv("OMPI_MCA_ess_singleton_isolated", "1", 1);
 }
 
-static coevo_status check_world(const coevo_world *world, int threading, coevo_error *error)
+static coevo_status check_world(const coevo_world *world, long launched, int threading,
+                                coevo_error *error)
 {
-    if (world->size < coevo_world_launched_count())
+    if (world->size < launched)
         return COEVO_FAIL(error, COEVO_BAD_INPUT,
                           "the launcher started %ld processes, but they did not join into one MPI "
                           "world. Use the mpirun of the MPI that coevo was built with, or srun "
                           "with the right --mpi (see srun --mpi=list)",
-                          coevo_world_launched_count());
-    if (first_number((const char *[]){"SLURM_ARRAY_TASK_COUNT", NULL}) > 1)
+                          launched);
+    if (COEVO_ENVIRONMENT("SLURM_ARRAY_TASK_COUNT") > 1)
         return COEVO_FAIL(
             error, COEVO_BAD_INPUT,
             "a sweep is one MPI job, not a job array: ask for more tasks instead. If "
@@ -65,9 +56,11 @@ static coevo_status check_world(const coevo_world *world, int threading, coevo_e
 coevo_status coevo_world_join(coevo_world *world, coevo_error *error)
 {
     *world = (coevo_world){0};
+    /* Read first, since Open MPI sets such variables in a lone process. */
+    long launched = coevo_world_launched_count(), launched_rank = coevo_world_launched_rank();
     /* A write past `ulimit -f` then fails with a message, instead of killing the process. */
     signal(SIGXFSZ, SIG_IGN);
-    if (coevo_world_launched_count() == 0 && !getenv("PMIX_RANK") && !getenv("PMI_RANK"))
+    if (launched == 0 && !getenv("PMIX_RANK") && !getenv("PMI_RANK"))
         start_alone();
     coevo_writer_prepare();
     int threading;
@@ -78,9 +71,9 @@ coevo_status coevo_world_join(coevo_world *world, coevo_error *error)
     /* Again, since an MPI library may have taken SIGUSR1 for itself. */
     coevo_stop_on_signals();
 
-    coevo_status status = check_world(world, threading, error);
+    coevo_status status = check_world(world, launched, threading, error);
     world->briefed = status != COEVO_OK;
-    if (world->rank > 0 || (world->size == 1 && coevo_world_launched_rank() > 0))
+    if (world->rank > 0 || (world->size == 1 && launched_rank > 0))
         error->message[0] = '\0';
     return status;
 }
@@ -133,7 +126,7 @@ coevo_batch *coevo_session_open(coevo_task *task, coevo_world *world, const coev
     world->entangled = counts[OTHER_BUILD] + counts[NO_FILE] == 0;
     if (world->entangled)
         return coevo_batch_new(task, model, coevo_writer_open(task, brief->path, model),
-                               brief->path);
+                               brief->path, (size_t)world->size);
     if (world->rank > 0)
         return NULL;
     if (counts[OTHER_BUILD] > 0)

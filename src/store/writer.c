@@ -56,6 +56,23 @@ static const coevo_hdf *file_in(coevo_task *task, coevo_writer *writer)
     return &writer->file;
 }
 
+/* From inside the file's folder, since Open MPI 4 overflows a buffer on a path of 250 bytes and
+ * MPICH takes what precedes a colon for a kind of file system. */
+static void open_shared(coevo_hdf *file)
+{
+    const char *folder = coevo_disk_folder_of(file->task, file->path);
+    const char *name = coevo_disk_beside(file->task, "./", basename(file->path));
+    int home = open(".", O_PATH | O_CLOEXEC);
+    if (chdir(folder) != 0)
+        coevo_task_fail(file->task, COEVO_FAILED, "cannot enter %s: %s", folder, strerror(errno));
+    hid_t access = H5Pcreate(H5P_FILE_ACCESS);
+    coevo_hdf_check(file, H5Pset_fapl_mpio(access, MPI_COMM_WORLD, MPI_INFO_NULL));
+    file->id = coevo_hdf_check(file, H5Fopen(name, H5F_ACC_RDWR, access));
+    H5Pclose(access);
+    if (home >= 0 && fchdir(home) == 0)
+        close(home);
+}
+
 coevo_writer *coevo_writer_open(coevo_task *task, const char *path, const coevo_model *model)
 {
     coevo_writer *writer = COEVO_NEW(task, coevo_writer, 1);
@@ -65,13 +82,8 @@ coevo_writer *coevo_writer_open(coevo_task *task, const char *path, const coevo_
     /* Opened first, so that its sync reports the failure of any write that follows. */
     writer->descriptor = open(path, O_WRONLY | O_CLOEXEC);
     if (writer->descriptor < 0)
-        coevo_task_fail(task, COEVO_FAILED,
-                        "cannot write %s: %s. Every node must see the results file", path,
-                        strerror(errno));
-    hid_t access = H5Pcreate(H5P_FILE_ACCESS);
-    coevo_hdf_check(file, H5Pset_fapl_mpio(access, MPI_COMM_WORLD, MPI_INFO_NULL));
-    file->id = coevo_hdf_check(file, H5Fopen(path, H5F_ACC_RDWR, access));
-    H5Pclose(access);
+        coevo_task_fail(task, COEVO_FAILED, "cannot write %s: %s", path, strerror(errno));
+    open_shared(file);
 
     coevo_ledger *ledger = &writer->ledger;
     ledger->row_count = coevo_hdf_length(file, "run");
