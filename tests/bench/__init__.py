@@ -18,6 +18,17 @@ class Row(NamedTuple):
     target: str = ""
 
 
+def duration(seconds):
+    return f"{seconds:.3g} s" if seconds >= 1 else f"{seconds * 1e3:.3g} ms"
+
+
+def figures_of(program, *arguments):
+    """The "name value" lines that a program of this folder prints. Only `arithmetic` is text."""
+    output = subprocess.check_output([BUILD / "tests/bench" / program, *arguments], text=True)
+    pairs = (line.split(" ", 1) for line in output.splitlines())
+    return {name: text if name == "arithmetic" else float(text) for name, text in pairs}
+
+
 def peer_json(*words):
     """What the Python that PYG_PYTHON names prints, on one core and with its best settings."""
     settings = {

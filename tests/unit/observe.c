@@ -4,6 +4,7 @@
 #include "platform_runs.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 #include <time.h>
 
@@ -12,6 +13,15 @@ static observer *current;
 double cpu_seconds(void)
 {
     return (double)clock() / CLOCKS_PER_SEC;
+}
+
+int run_program(void (*body)(coevo_task *task, void *argument), void *argument)
+{
+    coevo_error error;
+    coevo_status status = coevo_task_run(body, argument, NULL, &error);
+    if (status != COEVO_OK)
+        fprintf(stderr, "%s\n", error.message);
+    return (int)status;
 }
 
 static void *create(coevo_task *task, const coevo_recommender_settings *settings,

@@ -32,4 +32,7 @@ double observed_mean(const observer *self, const char *metric);
 
 double cpu_seconds(void);
 
+/* For a benchmark's main: runs a task, prints any failure, and returns the exit status. */
+int run_program(void (*body)(coevo_task *task, void *argument), void *argument);
+
 #endif
