@@ -95,9 +95,9 @@ fi
 # Requeuing would bring a cancelled job back. Slurm itself requeues one that it pre-empts.
 case $(squeue --noheader --jobs="$SLURM_JOB_ID" --format='%T %r') in
 RUNNING* | *TimeLimit)
-    echo "coevo: $pending runs are pending, so job $SLURM_JOB_ID requeues itself" >&2
+    echo "coevo: job $SLURM_JOB_ID requeues itself; runs pending: $pending" >&2
     scontrol requeue "$SLURM_JOB_ID" || finish 75 "it may not requeue; submit it again to go on"
     ;;
-*) finish 75 "it was cancelled or pre-empted, with $pending runs pending" ;;
+*) finish 75 "it was cancelled or pre-empted; runs pending: $pending" ;;
 esac
 exit 75

@@ -2,7 +2,10 @@
 
 import os
 import subprocess
+import time
 from pathlib import Path
+
+import h5py
 
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / os.environ.get("COEVO_BUILD", "build")
@@ -36,3 +39,19 @@ def run_coevo(*arguments, expect=0, ranks=None, program=PROGRAM, timeout=600, **
     done = subprocess.run(words, capture_output=True, text=True, timeout=timeout, **options)
     assert expect in (None, done.returncode), f"exit status {done.returncode}:\n{done.stderr}"
     return done
+
+
+def wait_for(condition, seconds=120, pause=0.05):
+    """The first true value of `condition()`. The limit only keeps a failure from hanging."""
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, f"still waiting after {seconds} s"
+        time.sleep(pause)
+    return value
+
+
+def read_checksums(path):
+    """Each run's checksum, from a results file that must be complete."""
+    with h5py.File(path) as file:
+        assert (file["status"][:] == 1).all()
+        return file["checksum"][:].tolist()

@@ -22,7 +22,7 @@ $(BUILD)/tests/libhelpers.a: $(UNIT_HELPERS)
 $(UNIT_TESTS) $(TOOLS) $(BENCHMARKS): %: %.o $(BUILD)/tests/libhelpers.a $(LIBRARY)
 	$(SAY) $(LINK) $^ $(LIBRARIES) $(ORACLE_LIBRARIES) -o $@
 
-.PHONY: test test-unit test-sanitized test-python test-system test-long tools bench lint format
+.PHONY: test test-unit test-sanitized test-python test-system test-long fuzz tools bench lint format
 test: setup-tests
 	@$(MAKE) $(MAKE_JOBS) --output-sync test-sanitized tools
 	@$(MAKE) test-python
@@ -42,8 +42,23 @@ test-python: tools
 test-system: tools
 	$(PYTEST) -m system
 
-test-long: tools
+test-long: tools fuzz
 	$(PYTEST) -m long
+
+# libFuzzer, which needs Clang and its runtime. What it finds stays in $(BUILD)/fuzz.
+FUZZ_SECONDS ?= 300
+FUZZED := $(wildcard src/sweep/*.c) $(addprefix src/base/,error.c random.c task.c text.c) \
+	src/model/parameter.c tests/unit/every_type.c
+
+$(BUILD)/fuzz/%: tests/fuzz/%.c $(FUZZED) $(wildcard include/coevo/*.h src/sweep/*.h)
+	@mkdir -p $@-corpus
+	$(SAY) clang $(PROJECT_CPPFLAGS) $(PROJECT_CFLAGS) $(SANITIZERS) -fsanitize=fuzzer \
+		$(filter %.c,$^) $(LIBRARIES) -o $@
+
+fuzz: $(patsubst tests/%.c,$(BUILD)/%.fuzz,$(wildcard tests/fuzz/*.c))
+%.fuzz: %
+	$< -max_total_time=$(FUZZ_SECONDS) -timeout=60 -artifact_prefix=$<- -verbosity=0 \
+		-print_final_stats=1 $<-corpus tests/fuzz/$(<F)-seeds
 
 # PyTorch Geometric is the benchmarks' peer. conda-forge has it without CUDA's gigabytes.
 PEER := $(abspath build/peer)

@@ -44,12 +44,18 @@ static bool user_passes(const job *it, const char *option)
     return false;
 }
 
-/* Inside single quotes the shell gives no character a meaning but the quote itself. */
+/* Inside single quotes the shell gives no character a meaning but the quote itself. Line ends
+ * are spelt out, since sbatch reads the script too. */
 static void write_quoted(FILE *out, const char *before, const char *text, const char *after)
 {
     fprintf(out, "%s'", before);
     for (; *text; text++)
-        fprintf(out, *text == '\'' ? "'\\''" : *text == '\r' ? "'$'\\r''" : "%c", *text);
+        fprintf(out,
+                *text == '\''   ? "'\\''"
+                : *text == '\n' ? "'$'\\n''"
+                : *text == '\r' ? "'$'\\r''"
+                                : "%c",
+                *text);
     fprintf(out, "'%s", after);
 }
 
