@@ -5,7 +5,7 @@ import socket
 import subprocess
 from contextlib import contextmanager
 
-from support import wait_for
+from support import run_command, wait_for
 
 # Every process in these namespaces ends with the first. The second address is there because
 # getaddrinfo, as Slurm calls it, fails on a machine that has only 127.0.0.1.
@@ -53,11 +53,8 @@ class Cluster:
         self.enter = ["nsenter", f"--net=/proc/{process}/ns/net", "env"]
         self.enter.append(f"SLURM_CONF={folder}/slurm.conf")
 
-    def run(self, *words, expect=0, **options):
-        words = [*self.enter, *map(str, words)]
-        done = subprocess.run(words, capture_output=True, text=True, timeout=120, **options)
-        assert expect in (None, done.returncode), done.stderr
-        return done
+    def run(self, *words, **options):
+        return run_command(*self.enter, *words, timeout=120, **options)
 
     def show(self, job, field):
         words = ["squeue", "--noheader", "--states=all", f"--jobs={job}", f"--Format={field}"]

@@ -33,12 +33,25 @@ def command_line(*arguments, ranks=None, program=PROGRAM):
     return [*launcher, str(program), *map(str, arguments)]
 
 
-def run_coevo(*arguments, expect=0, ranks=None, program=PROGRAM, timeout=600, **options):
-    """Run the program to its end, and assert its exit status unless `expect` is None."""
-    words = command_line(*arguments, ranks=ranks, program=program)
+def run_command(*words, expect=0, timeout=3600, **options):
+    """Run a command to its end, and assert its exit status unless `expect` is None."""
+    words = list(map(str, words))
     done = subprocess.run(words, capture_output=True, text=True, timeout=timeout, **options)
-    assert expect in (None, done.returncode), f"exit status {done.returncode}:\n{done.stderr}"
+    printed = done.stdout[-3000:] + done.stderr
+    assert expect in (None, done.returncode), f"exit status {done.returncode}:\n{printed}"
     return done
+
+
+def run_coevo(*arguments, ranks=None, program=PROGRAM, timeout=600, **options):
+    """The same for the program."""
+    words = command_line(*arguments, ranks=ranks, program=program)
+    return run_command(*words, timeout=timeout, **options)
+
+
+def make(*arguments, folder=ROOT, before=(), **options):
+    """The same for a make of its own. `before` is a command through which to start it."""
+    words = ["env", "-u", "MAKEFLAGS", "make", "-j2", "-C", folder]
+    return run_command(*before, *words, *arguments, **options)
 
 
 def wait_for(condition, seconds=120, pause=0.05):

@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from support import PROGRAM, ROOT, run_coevo
+from support import PROGRAM, ROOT, run_coevo, run_command
 
 QUICK = ROOT / "sweeps/quick.yaml"
 
@@ -78,12 +78,18 @@ def test_the_reference_page_is_current():
 
 @pytest.mark.parametrize(
     ("typed", "offered"),
-    [("su", "submit"), ("run --ti", "--time-limit"), ("plan --set n_us", "n_users="), ("params pl", "platform")],
+    [
+        ("su", "submit"),
+        ("run --ti", "--time-limit"),
+        ("plan --set n_us", "n_users="),
+        ("params pl", "platform"),
+    ],
 )
 def test_bash_completes(typed, offered):
     script = run_coevo("completion").stdout
-    script += f'COMP_WORDS=(coevo {typed}) COMP_CWORD={len(typed.split())}; _coevo; echo "${{COMPREPLY[@]}}"'
-    assert run_coevo("-c", script, program="bash").stdout.split() == [offered]
+    script += f"COMP_WORDS=(coevo {typed}) COMP_CWORD={len(typed.split())}"
+    script += '; _coevo; echo "${COMPREPLY[@]}"'
+    assert run_command("bash", "-c", script).stdout.split() == [offered]
 
 
 def write_program(path, text):
@@ -99,7 +105,10 @@ def test_python_commands_are_handed_on(folder, tmp_path):
     options = {"program": program, "env": os.environ | {"PATH": str(tmp_path / "path")}}
     assert "pip install" in run_coevo("report", "a.h5", expect=1, **options).stderr
     write_program(tmp_path / folder / "coevo-report", 'printf "%s|" "$COEVO_PROGRAM" "$@"; exit 75')
-    assert run_coevo("report", "a b", "--help", expect=75, **options).stdout == f"{program}|a b|--help|"
+    assert (
+        run_coevo("report", "a b", "--help", expect=75, **options).stdout
+        == f"{program}|a b|--help|"
+    )
 
 
 def test_any_path_stays_text_in_the_job_script(tmp_path):

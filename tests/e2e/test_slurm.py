@@ -23,7 +23,7 @@ class Job:
 
     def __init__(self, slurm, tmp_path, text, *options, sbatch=(), program=ROUNDS):
         self.slurm, self.program = slurm, program
-        self.folder = tmp_path / "it's a \"$(touch oops)\" `folder`"
+        self.folder = tmp_path / 'it\'s a "$(touch oops)" `folder`'
         self.folder.mkdir()
         self.sweep = self.folder / "my $HOME 'sweep'.yaml"
         self.sweep.write_text(text)

@@ -40,14 +40,22 @@ def load(tmp_path, defaults):
     """The loader's (experiment, seeds, values) for a file's bytes."""
 
     def read(cell):
-        return cell if cell[:1].isalpha() and cell not in ("true", "false") else json.loads(cell or "null")
+        return (
+            cell
+            if cell[:1].isalpha() and cell not in ("true", "false")
+            else json.loads(cell or "null")
+        )
 
     def load(content, *overrides):
         path = tmp_path / "sweep.yaml"
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
         lines = run_coevo(path, *overrides, program=PRINTER).stdout.splitlines()
         return [
-            (name, list(map(int, seeds.split())), dict(zip(defaults, map(read, cells), strict=True)))
+            (
+                name,
+                list(map(int, seeds.split())),
+                dict(zip(defaults, map(read, cells), strict=True)),
+            )
             for name, seeds, *cells in (line.split("\t") for line in lines)
         ]
 
@@ -161,7 +169,9 @@ def test_past_a_limit_a_sweep_is_refused_within_a_gigabyte_and_seconds(limit, tm
     assert limit in run_coevo("plan", path, expect=2, preexec_fn=cap_resources).stderr
 
 
-@pytest.mark.parametrize("path", sorted((ROOT / "sweeps").glob("*.yaml")), ids=lambda path: path.stem)
+@pytest.mark.parametrize(
+    "path", sorted((ROOT / "sweeps").glob("*.yaml")), ids=lambda path: path.stem
+)
 def test_the_schema_accepts_the_shipped_sweeps(path, validator):
     validator.validate(yaml.safe_load(path.read_text()))
 
