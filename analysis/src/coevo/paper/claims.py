@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator
 
+import pandas as pd
 import xarray as xr
 
 from coevo import stats
 from coevo.design import select, varied
 from coevo.paper.study import Study, change, contrast, difference, estimate, mean, with_gain
 from coevo.paper.verdicts import Claim, Estimate
+from coevo.stats.effects import compare
+from coevo.tables import grid
 
 DELAY = ("t_activate", 10, 40)
 TIMING_BY_SIZE = {100: -0.10, 1000: -0.08, 5000: -0.06, 10000: -0.05}
@@ -135,10 +138,10 @@ def recommenders(study: Study) -> Iterator[Claim]:
     ]:
         ours = change(runs, metric, "recommender", first, second)
         yield direction(f"Recommender {first} → {second}: `{metric}`", ours)
-    early, late = (
-        difference(runs, "density", "recommender", "none", "gat", step=each) for each in (37, 50)
-    )
-    ratio = Estimate(late.value / early.value, late.low / early.high, late.high / early.low)
+    density = grid(runs)["density"]
+    gain = density.sel(recommender=["gat"]).values - density.sel(recommender=["none"]).values
+    growth = pd.DataFrame(compare(gain[..., 37], gain[..., 50], 0.95))
+    ratio = Estimate(*(1 + each for each in estimate(growth, "relative")))
     yield Claim.level("The GAT's gain in `density` at step 50, over that at step 37", 2, ratio)
 
 
