@@ -84,6 +84,12 @@ static _Noreturn void refuse_syntax(const reader *in)
     coevo_place place = place_of_mark(parser->problem_mark);
     if (*parser->buffer.pointer == '\t')
         coevo_refuse(in->source, place, "YAML allows no tab here; indent with spaces");
+    if (*parser->buffer.pointer == '`')
+        coevo_refuse(in->source, place, "YAML allows no backtick here; remove any ``` fence");
+    const char *colon = strstr(in->text, ":\u00A0");
+    if (colon && place_of_byte(in->text, colon - in->text).line <= place.line)
+        coevo_refuse(in->source, place_of_byte(in->text, colon + 1 - in->text),
+                     "this is a no-break space, where YAML needs a plain one");
     if (!parser->context)
         coevo_refuse(in->source, place, "not valid YAML: %s", parser->problem);
     coevo_refuse(in->source, place, "not valid YAML: %s, %s that starts on line %zu",
