@@ -143,7 +143,7 @@ refuse_missing() {
         echo "  $cure"
         grep -m 1 -E 'error|undefined|cannot find' "$scratch/$need.log" | sed "s|$scratch/||; s/^/    (/; s/$/)/"
     done
-    echo "On Debian or Ubuntu: sudo apt-get install$packages"
+    echo "On Debian or Ubuntu, run make setup, or: sudo apt-get install$packages"
     echo "Without root or modules, conda can provide them: see docs/install.md"
     exit 2
 } >&2

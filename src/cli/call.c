@@ -20,9 +20,10 @@ static const coevo_option sweep_options[] = {
 const coevo_option *coevo_command_option(const coevo_command *command, size_t index)
 {
     static const coevo_option help[] = {{"help", 'h', NULL, "Show this help"}, {0}};
-    const coevo_option *lists[] = {command->takes_sweep ? sweep_options : NULL, command->options,
-                                   help};
-    for (size_t i = 0; i < COEVO_COUNT(lists); i++)
+    enum { LISTS = 3 };
+    const coevo_option *lists[LISTS] = {command->takes_sweep ? sweep_options : NULL,
+                                        command->options, help};
+    for (size_t i = 0; i < LISTS; i++)
         for (const coevo_option *option = lists[i]; option && option->name; option++)
             if (index-- == 0)
                 return option;

@@ -140,9 +140,13 @@ static void take_snapshot(coevo_task *task, job *it, const char *text)
     coevo_disk_make_folder(task, coevo_disk_folder_of(task, output));
     char *path = coevo_disk_beside(task, output, ".XXXXXX.yaml");
     int descriptor = mkstemps(path, strlen(".yaml"));
-    if (descriptor >= 0)
+    bool written = descriptor >= 0;
+    if (written) {
         snprintf(it->snapshot, sizeof it->snapshot, "%s", path);
-    if (descriptor < 0 || (dprintf(descriptor, "%s", text) < 0) | (close(descriptor) != 0))
+        written = dprintf(descriptor, "%s", text) >= 0;
+        written = close(descriptor) == 0 && written;
+    }
+    if (!written)
         coevo_task_fail(task, COEVO_BAD_INPUT, "cannot write beside %s: %s", output,
                         strerror(errno));
 }

@@ -3,9 +3,10 @@
 import os
 import shutil
 import sys
-import sysconfig
+from pathlib import Path
 
 import pytest
+import xarray
 
 import coevo
 from pages import read_blocks
@@ -43,7 +44,7 @@ def install_package(source, venv):
     else:
         call(pip, "wheel", "--no-deps", source / "analysis", cwd=venv)
         call(pip, "install", "--no-deps", *venv.glob("*.whl"))
-    (packages / "libraries.pth").write_text(sysconfig.get_path("purelib"))
+    (packages / "libraries.pth").write_text(str(Path(xarray.__file__).parents[1]))
 
 
 def test_an_installation_stands_alone(source, tmp_path):
@@ -76,7 +77,7 @@ def test_the_manual_adds_a_metric_and_a_recommender(source, tmp_path):
     copy = shutil.copytree(source, tmp_path / "copy")
     for block in read_blocks(ROOT / "docs/extending.md"):
         if block.language == "diff":
-            call("git", "apply", "--recount", "--unidiff-zero", input=block.text, cwd=copy)
+            call("git", "apply", "--unidiff-zero", input=block.text, cwd=copy)
         elif block.note.startswith("not run"):
             call("bash", "-ec", block.text, cwd=copy, env=os.environ | {"CFLAGS": "-O0"})
     runs = coevo.table(coevo.open(copy / "results/newest.h5"))
