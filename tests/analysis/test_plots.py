@@ -69,6 +69,14 @@ def test_trajectories_draw_each_levels_mean(ds):
     assert ax.get_title("left") == "The height seen"
 
 
+def test_a_level_keeps_its_colour_where_another_has_no_values(tmp_path):
+    series = {"all": np.ones((2, 3)), "some": np.array([[np.nan] * 3, [1, np.nan, 3]])}
+    ds = dataset(tmp_path, factorial(1, arm=[1, 2]), series)
+    whole, part = (plots.trajectories(ds, name).lines[1] for name in series)
+    assert (part.get_label(), part.get_color()) == ("2", whole.get_color())
+    assert part.get_xydata().tolist() == [[0, 1], [2, 3]]
+
+
 def test_plots_pool_only_when_asked(ds):
     with pytest.raises(coevo.InputError, match="also differ in rule"):
         plots.trajectories(ds, "height", "n_users")

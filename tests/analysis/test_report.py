@@ -91,6 +91,19 @@ def test_experiments_that_differ_only_from_each_other_are_compared(tmp_path):
     assert "Between experiments" in text and "size 1 → 2 (3 matched seeds): y +100.0%." in text
 
 
+def test_levels_are_averaged_over_time_only_if_they_met_the_same_settings(tmp_path):
+    design = pd.concat(
+        [
+            factorial(2, arm=[1, 2], dose=range(6), rule=["old"]),
+            factorial(2, arm=[1, 2], dose=[0], rule=["new"]),
+        ]
+    )
+    page = report(write_results(tmp_path / "r.h5", design, {"y": np.ones((len(design), 3))}))
+    assert re.findall("<figcaption>Means over time, (.*)<", page) == [
+        "averaged over dose and rule."
+    ]
+
+
 def test_a_sweep_that_has_only_begun_gets_a_page(tmp_path):
     series = {"y": np.zeros((2, 3))}
     path = write_results(tmp_path / "r.h5", factorial(2, a=[1]), series, status=0)

@@ -39,6 +39,7 @@ def run(
     and `--set`, and `flags` any others, such as `["--recompute"]`. An interrupted call loses no
     finished run.
     """
+    output = Path(output).expanduser()
     options: list[object] = ["--quiet", "-o", output, *flags]
     if not launcher:
         options += ["-j", _usable_cores() if ranks is None else ranks]
@@ -47,12 +48,12 @@ def run(
     for name, value in (overrides or {}).items():
         options += ["--set", f"{name}={str(value).lower() if value is bool(value) else value}"]
     with (
-        _as_file(sweep, Path(output)) as path,
+        _as_file(sweep, output) as path,
         tqdm(unit="run", disable=not progress, delay=0.5) as bar,
     ):
 
         def show_progress() -> None:
-            if progress and Path(output).exists():
+            if progress and output.exists():
                 _advance(bar, output)
 
         call("run", path, *options, launcher=launcher, watch=show_progress)
@@ -80,7 +81,7 @@ def _advance(bar: "tqdm[Any]", output: PathLike) -> None:
 def _as_file(sweep: Mapping[str, Any] | PathLike, output: Path) -> Iterator[PathLike]:
     """A dict is written beside the results, where every rank can see it, and is named for them."""
     if not isinstance(sweep, Mapping):
-        yield sweep
+        yield Path(sweep).expanduser()
         return
     listed = json.loads(call("params", *([sweep["model"]] if "model" in sweep else []), "--json"))
     content = _anchored(plain(sweep), [each["name"] for each in listed if each["type"] == "file"])

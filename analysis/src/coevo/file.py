@@ -25,7 +25,7 @@ class ResultsFile:
     """An open results file. `status` is read first, and only rows that it calls done are sound."""
 
     def __init__(self, path: PathLike) -> None:
-        self.path = Path(path)
+        self.path = Path(path).expanduser()
         handles = ExitStack()
         self.close = weakref.finalize(self, handles.close)
         # Given a Python file, HDF5 takes no lock and shares no stale cache with an older handle.

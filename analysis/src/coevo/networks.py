@@ -27,7 +27,7 @@ def network(results: PathLike | xr.Dataset, run: int, *, replay: bool = False) -
         row = _finished_row(file, int(run))
         saved = file.root.get("saved_networks")
         if replay or saved is None or saved["node_count"][row] < 0:
-            return _replay(path, int(run))
+            return _replay(file.path, int(run))
         start = saved["edge_start"][row]
         graph: Network = nx.DiGraph()
         graph.add_nodes_from(range(saved["node_count"][row]))

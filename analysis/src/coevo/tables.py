@@ -112,7 +112,7 @@ def _lay_out(runs: xr.Dataset, dims: tuple[str, ...]) -> tuple[dict[str, xr.Vari
 def export(frame: pd.DataFrame, path: PathLike) -> None:
     """Write a table as .parquet, or as .csv in which a spreadsheet will find no formula."""
     if check_name(Path(path).suffix.lower(), (".csv", ".parquet"), "kind of file") == ".csv":
-        Path(path).write_bytes(as_csv(frame))
+        Path(path).expanduser().write_bytes(as_csv(frame))
     else:
         frame.to_parquet(path)
 

@@ -59,9 +59,8 @@ def _by_activation(study: Study, metric: str, ax: Axes, size: int = 100) -> None
 
 def figure2(study: Study) -> Axes:
     panels = style.panels(3)
-    for ax, metric in zip(
-        panels, ("content_diversity", "retention", "engagement_rate"), strict=True
-    ):
+    metrics = ("content_diversity", "retention", "engagement_rate")
+    for ax, metric in zip(panels, metrics, strict=True):
         _by_activation(study, metric, ax)
     style.share_legend(panels)
     return panels[0]
@@ -69,9 +68,8 @@ def figure2(study: Study) -> Axes:
 
 def figure3(study: Study) -> Axes:
     panels, runs = style.panels(3), select(study.main, "exploration")
-    for ax, metric in zip(
-        panels, ("content_spread", "content_diversity", "engagement_rate"), strict=True
-    ):
+    metrics = ("content_spread", "content_diversity", "engagement_rate")
+    for ax, metric in zip(panels, metrics, strict=True):
         plots.response(runs, metric, "r_explore", ax=ax).set_xlabel("r_explore")
     style.share_legend(panels)
     return panels[0]
@@ -105,7 +103,7 @@ FIGURES: tuple[Callable[[Study], Axes], ...] = (timing, figure2, figure3, figure
 
 
 def draw_all(study: Study, folder: Path) -> None:
-    """Write each figure as a PNG with a palette, which is a third of the size."""
+    """Write each figure as a PNG with a palette, which keeps it small."""
     folder.mkdir(parents=True, exist_ok=True)
     for draw in FIGURES:
         figure, full = plt.figure(draw(study).figure), io.BytesIO()

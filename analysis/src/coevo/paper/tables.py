@@ -32,15 +32,12 @@ def _percent(estimate: Estimate) -> str:
 def timing_by_size(study: Study) -> pd.DataFrame:
     fed = select(study.scale, recommender="gat")
     effects = stats.seeds_needed(stats.effect(fed, "transitivity", *DELAY), relative=0.05)
+    unfed = stats.means(select(study.scale, recommender="none"), "transitivity")
     return pd.DataFrame(
         {
             "Users": f"{row['n_users']:,}",
             "Matched seeds": row["seeds"],
-            "No feed": show_number(
-                mean(
-                    select(study.scale, n_users=row["n_users"], recommender="none"), "transitivity"
-                ).value
-            ),
+            "No feed": show_number(unfed.set_index("n_users")["mean"][row["n_users"]]),
             "Feed from 10": show_number(row["mean_first"]),
             "Feed from 40": show_number(row["mean_second"]),
             "10 → 40": _percent(
@@ -104,6 +101,7 @@ def training(study: Study) -> pd.DataFrame:
 
 
 def convergence(study: Study) -> pd.DataFrame:
+    settling = stats.convergence(select(study.dynamics, "convergence"), TOLERANCES)
     return pd.DataFrame(
         {
             "Metric": f"`{row['metric']}`",
@@ -113,9 +111,7 @@ def convergence(study: Study) -> pd.DataFrame:
                 *(100 * row[each] for each in ("drift", "low", "high")), signed=True
             ),
         }
-        for row in stats.convergence(select(study.dynamics, "convergence"), TOLERANCES).to_dict(
-            "records"
-        )
+        for row in settling.to_dict("records")
     )
 
 

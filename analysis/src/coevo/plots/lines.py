@@ -17,7 +17,7 @@ from coevo.stats.samples import Pool, kept_apart
 from coevo.tables import Step
 from coevo.text import show_interval, show_level, show_names
 
-_MOST_LINES = 12
+MOST_LINES = 12
 _MOST_TICKS = 8
 
 
@@ -118,7 +118,7 @@ def _means_along(
 
 def _lines(frame: pd.DataFrame, by: list[str]) -> Iterator[tuple[str, str, pd.DataFrame]]:
     groups = list(frame.groupby(by)) if by else [((), frame)]
-    if len(groups) > _MOST_LINES:
+    if len(groups) > MOST_LINES:
         raise InputError(
             f"{show_names(by)} would make {len(groups)} lines, too many to tell apart: "
             "choose levels with coevo.select, or average over some with pool="
@@ -130,6 +130,6 @@ def _lines(frame: pd.DataFrame, by: list[str]) -> Iterator[tuple[str, str, pd.Da
 def _finish(ax: Axes, ds: xr.Dataset, metric: str, across: str, by: list[str]) -> Axes:
     ax.set(xlabel=across, ylabel=style.literal(metric))
     style.title(ax, ds, metric)
-    if by and ax.lines:
+    if by:
         style.legend(ax, ", ".join(by))
     return ax

@@ -105,12 +105,14 @@ def panels(count: int, columns: int = 3, width: float = 3.3, height: float = 2.7
 
 def share_legend(row: Sequence[Axes]) -> None:
     """Keep one legend for panels that have the same lines: that of the last."""
-    for shown in [each for ax in row if (each := ax.get_legend())][:-1]:
-        shown.remove()
+    for ax in row[:-1]:
+        if shown := ax.get_legend():
+            shown.remove()
 
 
 def band(ax: Axes, line: pd.DataFrame, colour: str, label: str) -> Line2D:
     """One configuration's rows of `stats.trajectory`, as a line within its interval."""
+    line = line.dropna(subset="mean")  # steps that were not measured are bridged
     ax.fill_between(line["step"], line["low"], line["high"], color=colour, alpha=0.18, lw=0)
     marker = "o" if len(line) == 1 else ""
     return ax.plot(line["step"], line["mean"], color=colour, label=label, lw=1.6, marker=marker)[0]

@@ -123,10 +123,9 @@ def _trends(runs: xr.Dataset, unpaired: Sequence[str], headline: Sequence[str]) 
         for name, own in rows[rows["p_corrected"] < SIGNIFICANCE].groupby("parameter", sort=False):
             moves = own["metric"] + own["rho"].map(lambda rho: " rises" if rho > 0 else " falls")
             yield f"As {name} rises, {show_names(moves)}."
-        yield pictures.trends(runs, rows)
+        alone = len(numeric) == 1
+        yield pictures.along(runs, numeric[0], headline) if alone else pictures.trends(runs, rows)
         yield Table(rows, "Rank correlations, with Holm’s correction over this table", True, rows)
-        if len(numeric) == 1:
-            yield pictures.along(runs, numeric[0], headline)
         unpaired = [name for name in unpaired if name not in numeric]
     if unpaired:
         yield (

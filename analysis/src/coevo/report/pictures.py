@@ -6,10 +6,12 @@ import pandas as pd
 import xarray as xr
 
 from coevo import plots, stats
-from coevo.design import levels, varied
+from coevo.design import varied
 from coevo.plots import style
+from coevo.plots.lines import MOST_LINES
 from coevo.plots.matrix import draw_matrix
 from coevo.report.content import Picture
+from coevo.stats.samples import design_frame, number_rows
 from coevo.text import show_names
 
 _PANELS = 6
@@ -32,16 +34,23 @@ def over_time(
     metrics = [name for name in headline if "step" in runs.variables[name].dims][:_PANELS]
     if not metrics:
         return
-    if len(levels(runs, "config")) <= len(style.COLOURS):
-        splits = [varied(runs)]
-    else:
-        splits = [[name] for name in factors[:_MOST_FIGURES]] or [[]]
+    cells = design_frame(runs, varied(runs)).drop_duplicates()
+    crossed = [name for name in factors if _is_crossed(cells, name)]
+    splits = [[name] for name in crossed[:_MOST_FIGURES]] or [[]]
+    if len(cells) <= (len(style.COLOURS) if crossed == list(cells.columns) else MOST_LINES):
+        splits = [list(cells.columns)]
     for by in splits:
         panels = style.panels(len(metrics), _COLUMNS)
         for ax, metric in zip(panels, metrics, strict=True):
             plots.trajectories(runs, metric, by, pool=True, ax=ax)
         style.share_legend(panels)
         yield Picture(panels[0], f"Means over time{_averaged(runs, by)}.")
+
+
+def _is_crossed(cells: pd.DataFrame, name: str) -> bool:
+    """Whether all its levels meet the same other settings, so that their averages compare."""
+    others = number_rows(cells.drop(columns=name))[1]
+    return len(cells) == len(others) * cells[name].nunique()
 
 
 def along(runs: xr.Dataset, parameter: str, headline: Sequence[str]) -> Picture:

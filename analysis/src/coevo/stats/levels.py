@@ -34,13 +34,13 @@ def means(
 def trajectory(
     ds: xr.Dataset, metric: str, *, pool: Pool = False, confidence: float = 0.95
 ) -> pd.DataFrame:
-    """The same for one metric at every step at which it is defined. Intervals are pointwise."""
+    """The same for one metric at every step. Intervals are pointwise."""
     runs = finished(ds)
     samples = samples_of(runs, pool)
     sample = np.concatenate([samples.arrange(values) for values in series_of(runs, metric).T])
     keys = pd.DataFrame({"step": column(runs, "step")}).merge(samples.keys, how="cross")
     frame = _summarise(keys[[*samples.keys, "step"]], sample, confidence)
-    return frame[frame["seeds"] > 0].sort_values([*samples.keys, "step"], ignore_index=True)
+    return frame.sort_values([*samples.keys, "step"], ignore_index=True)
 
 
 def series_of(runs: xr.Dataset, metric: str) -> Floats:
