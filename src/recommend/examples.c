@@ -1,6 +1,8 @@
 #include "examples.h"
 
-/* From the top of the range, which gat.c counts from the bottom. */
+#include <string.h>
+
+/* From the top of the range, which gat_graph.h counts from the bottom. */
 enum { HOLD_OUT = COEVO_PURPOSES_RECOMMEND_GAT + 0x80, VALIDATION_NEGATIVES };
 
 /* The place of the first interaction at or after the step. */
@@ -119,7 +121,9 @@ coevo_examples coevo_examples_collect(coevo_task *task, const coevo_recommender_
     size_t first = first_since(view, view->step - settings->train_history);
     size_t count = view->interaction_count - first, held_count = 0;
     number_items(task, &examples, view, first);
+    coevo_task_poll(task);
     examples.interacted = all_interactions(task, &examples, view);
+    coevo_task_poll(task);
 
     examples.training = COEVO_SCRATCH(task, coevo_edge, count);
     coevo_edge *held = COEVO_SCRATCH(task, coevo_edge, 2 * count);
@@ -131,10 +135,22 @@ coevo_examples coevo_examples_collect(coevo_task *task, const coevo_recommender_
         else
             examples.training[examples.training_count++] = pair;
     }
+    examples.link_count = examples.training_count + examples.item_count;
     sort_by_user(task, &examples, held, held_count);
     coevo_random random = coevo_random_at(view->seed, VALIDATION_NEGATIVES, view->step, 0, 0);
     examples.validation = add_negatives(&examples, held, held_count, &random);
     return examples;
+}
+
+coevo_edge *coevo_examples_links(coevo_task *task, const coevo_examples *examples,
+                                 const coevo_view *view)
+{
+    coevo_edge *links = COEVO_SCRATCH(task, coevo_edge, examples->link_count);
+    memcpy(links, examples->training, examples->training_count * sizeof *links);
+    for (int32_t i = 0; i < examples->item_count; i++)
+        links[examples->training_count + i] =
+            (coevo_edge){view->items[examples->items[i]].author, view->user_count + i};
+    return links;
 }
 
 coevo_batch coevo_examples_draw(coevo_task *task, coevo_examples *examples, size_t size,

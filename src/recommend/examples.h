@@ -24,7 +24,7 @@ typedef struct {
     int32_t *items; /* [node - user_count]: the item's number in the view */
 
     coevo_edge *training; /* the interactions that are not held out, in changing order */
-    size_t training_count;
+    size_t training_count, link_count;
     coevo_batch validation; /* those that are, with negatives drawn for this cycle */
 
     /* For the functions below. */
@@ -41,6 +41,11 @@ static inline int32_t coevo_examples_node(const coevo_examples *examples, int32_
 {
     return examples->nodes[item - examples->oldest_item];
 }
+
+/* The `link_count` edges from users to the items that they wrote or have in training. On the
+ * scratch stack. */
+coevo_edge *coevo_examples_links(coevo_task *task, const coevo_examples *examples,
+                                 const coevo_view *view);
 
 /* `size` different training interactions, or all if there are fewer, with their negatives. On the
  * scratch stack. */

@@ -32,44 +32,24 @@ void coevo_gat_scale(const coevo_gat_scaling *scaling, const coevo_view *view, c
         features[topic] = (topics[topic] - scaling->mean[topic]) * factor;
 }
 
-static size_t edge_count(const coevo_view *view, const coevo_examples *examples)
-{
-    return coevo_graph_edge_count(view->follows) +
-           2 * (examples->item_count + examples->training_count);
-}
-
-static coevo_graph all_neighbours(coevo_task *task, const coevo_view *view,
-                                  const coevo_examples *examples)
-{
-    size_t count = edge_count(view, examples);
-    coevo_edge *edges = COEVO_SCRATCH(task, coevo_edge, count), *next = edges;
-    for (int32_t user = 0; user < view->user_count; user++)
-        COEVO_FOR_EACH_NEIGHBOUR (followee, view->follows, user)
-            *next++ = (coevo_edge){user, *followee};
-    for (int32_t i = 0; i < examples->item_count; i++) {
-        int32_t author = view->items[examples->items[i]].author;
-        *next++ = (coevo_edge){author, view->user_count + i};
-        *next++ = (coevo_edge){view->user_count + i, author};
-    }
-    for (size_t i = 0; i < examples->training_count; i++) {
-        *next++ = examples->training[i];
-        *next++ = (coevo_edge){examples->training[i].to, examples->training[i].from};
-    }
-    return coevo_graph_from_edges(task, examples->node_count, examples->node_count, edges, count);
-}
-
 static void sample_neighbours(coevo_task *task, const coevo_view *view,
                               const coevo_examples *examples, int most, coevo_graph *heard,
                               uint32_t *names)
 {
     coevo_mark mark = coevo_scratch_mark(task);
-    coevo_graph all = all_neighbours(task, view, examples);
+    coevo_graph links =
+        coevo_graph_from_edges(task, view->user_count, examples->node_count,
+                               coevo_examples_links(task, examples, view), examples->link_count);
+    coevo_task_poll(task);
+    coevo_graph of_items = coevo_graph_reverse(task, &links, examples->node_count);
+    coevo_graph of_users = coevo_graph_union(task, view->follows, &links);
     coevo_task_poll(task);
     heard->offsets[0] = 0;
     for (int32_t node = 0; node < examples->node_count; node++) {
         coevo_random random = coevo_examples_stream(examples, view, COEVO_GAT_NODE, node);
         names[node] = coevo_random_bits(&random);
-        int32_t *others = all.targets + all.offsets[node], count = coevo_graph_degree(&all, node);
+        const coevo_graph *all = node < view->user_count ? &of_users : &of_items;
+        int32_t *others = all->targets + all->offsets[node], count = coevo_graph_degree(all, node);
         if (count > most) {
             coevo_random_shuffle(&random, others, count, most);
             count = most;
@@ -87,8 +67,9 @@ coevo_gat_graph coevo_gat_graph_of(coevo_task *task, const coevo_view *view,
                                    int neighbours)
 {
     size_t nodes = examples->node_count, users = view->user_count, stride = view->stride;
+    size_t most_edges = nodes + coevo_graph_edge_count(view->follows) + 2 * examples->link_count;
     coevo_graph heard = {nodes, COEVO_SCRATCH(task, int32_t, nodes + 1),
-                         COEVO_SCRATCH(task, int32_t, nodes + edge_count(view, examples))};
+                         COEVO_SCRATCH(task, int32_t, most_edges)};
     uint32_t *names = COEVO_SCRATCH(task, uint32_t, nodes);
     sample_neighbours(task, view, examples, neighbours, &heard, names);
 

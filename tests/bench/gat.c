@@ -14,10 +14,8 @@
 
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
-#include <time.h>
 
 /* Prints the least time that the statement takes, repeating it for about `budget` seconds. */
 #define TIME(name, budget, ...)                                                 \
@@ -97,12 +95,12 @@ static void time_kernels(const coevo_gat_cycle *cycle)
          COEVO_ATTENTION->attend_backward(&attention, rows, &messages[1], workspace));
     /* Going back, an edge reads its source, and reads and writes the source's gradient. */
     size_t bytes = coevo_graph_edge_count(&reach->heard) * (width + pitch) * sizeof(float);
-    printf("gathered_bytes %zu\nbackward_bytes %zu\n", bytes, 3 * bytes);
+    printf("attend_work %zu\nattend_backward_work %zu\n", bytes, 3 * bytes);
 
     coevo_gat_reach unheard = {
         .node_count = nodes, .features = reach->features, .feature_rows = reach->feature_rows};
     TIME("project", 0.1, coevo_gat_hidden(task, cycle->gat, &unheard));
-    printf("project_flops %zu\n", 2 * nodes * width * (cycle->gat->first.inputs + 1));
+    printf("project_work %zu\n", 2 * nodes * width * (cycle->gat->first.inputs + 1));
 }
 
 /* A cycle of its own, on the same graph, leaves the run's weights alone. */
@@ -147,23 +145,15 @@ static void run(coevo_task *task, void *changes)
         &watched);
 }
 
-static void run_or_exit(void (*body)(coevo_task *, void *), void *argument)
+static int time_runs(char *changes)
 {
-    coevo_error error;
-    if (coevo_task_run(body, argument, NULL, &error) != COEVO_OK) {
-        fprintf(stderr, "%s\n", error.message);
-        exit(EXIT_FAILURE);
-    }
-}
-
-static void time_runs(char *changes)
-{
-    int runs = 0;
-    TIME("run", 1, run_or_exit(run, changes), runs++);
+    int runs = 0, status = 0;
+    TIME("run", 1, status |= run_program(run, changes), runs++);
     printf("train %g\nepochs %g\n", train_seconds / runs, epochs / runs);
     struct rusage usage;
     getrusage(RUSAGE_SELF, &usage);
     printf("peak_bytes %ld\n", usage.ru_maxrss * 1024);
+    return status;
 }
 
 /* What the kernels are held against: one large product, and reading far more than any cache. */
@@ -176,7 +166,7 @@ static void time_machine(coevo_task *task, __attribute__((unused)) void *unused)
     TIME("read", 0.2, c[0] = memcmp(a, a + 7 * (FLOATS / 14), 4 * (FLOATS / 2)));
     char library[100];
     coevo_blas_describe(library, sizeof library);
-    printf("gemm_flops %g\nread_bytes %g\n", 2 * pow(SIDE, 3), 4.0 * FLOATS);
+    printf("gemm_work %g\nread_work %g\n", 2 * pow(SIDE, 3), 4.0 * FLOATS);
     printf("arithmetic %s, %s\n", coevo_isa_name(coevo_isa_current()), library);
 }
 
@@ -184,9 +174,6 @@ int main(int count, char **words)
 {
     folder = count > 2 ? words[2] : NULL;
     if (folder)
-        run_or_exit(run, words[1]);
-    else if (count > 1)
-        time_runs(words[1]);
-    else
-        run_or_exit(time_machine, NULL);
+        return run_program(run, words[1]);
+    return count > 1 ? time_runs(words[1]) : run_program(time_machine, NULL);
 }
