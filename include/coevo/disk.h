@@ -14,7 +14,7 @@ void coevo_disk_make_folder(coevo_task *task, const char *folder);
 /* The folder that holds `path`. */
 const char *coevo_disk_folder_of(coevo_task *task, const char *path);
 
-/* The name of a file's companion: `path` followed by `suffix`. */
+/* The name of a file's companion: its path, past any symbolic link, and then `suffix`. */
 char *coevo_disk_beside(coevo_task *task, const char *path, const char *suffix);
 
 /* Makes a file's data, or a folder's entries, survive a power cut. */

@@ -1,6 +1,7 @@
 #include "export.h"
 
 #include "coevo/disk.h"
+#include "coevo/format.h"
 #include "coevo/text.h"
 
 #include <errno.h>
@@ -30,8 +31,7 @@ static output *open_output(coevo_task *task, const char *folder, const char *nam
                            const char *extension)
 {
     output *file = coevo_task_defer(task, sizeof *file, release);
-    file->path = coevo_disk_beside(task, coevo_disk_beside(task, folder, "/"),
-                                   coevo_disk_beside(task, name, extension));
+    file->path = coevo_format(task, "%s/%s%s", folder, name, extension);
     file->stream = fopen(file->path, "we");
     if (!file->stream)
         coevo_task_fail(task, COEVO_BAD_INPUT, "cannot write %s: %s", file->path, strerror(errno));

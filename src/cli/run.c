@@ -6,6 +6,7 @@
 #include "coevo/arithmetic.h"
 #include "coevo/clock.h"
 #include "coevo/disk.h"
+#include "coevo/format.h"
 #include "coevo/lock.h"
 #include "coevo/repeat.h"
 #include "coevo/stop.h"
@@ -17,6 +18,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { MOST_JOBS = 4096, LONGEST_NAME = 200 };
@@ -35,20 +37,19 @@ typedef struct {
 
 static const char *prepare_path(coevo_task *task, const char *output)
 {
-    char *path = COEVO_NEW(task, char, PATH_MAX);
-    if (realpath(output, path))
-        return path;
     const char *folder = coevo_disk_folder_of(task, output), *name = basename(output);
-    if (!*name)
-        coevo_task_fail(task, COEVO_BAD_INPUT, "%s names a folder, not a file", output);
+    struct stat facts;
+    bool exists = stat(output, &facts) == 0;
+    if (exists ? !S_ISREG(facts.st_mode) : !*name)
+        coevo_task_fail(task, COEVO_BAD_INPUT, "cannot write %s: it is not a file", output);
     if (strlen(name) > LONGEST_NAME)
-        coevo_task_fail(task, COEVO_BAD_INPUT,
-                        "%s: a results file's name may have at most %d bytes", output,
-                        LONGEST_NAME);
+        coevo_task_fail(task, COEVO_BAD_INPUT, "cannot write %s: its name is over %d bytes long",
+                        output, LONGEST_NAME);
     coevo_disk_make_folder(task, folder);
-    if (!realpath(folder, path))
+    char *path = COEVO_NEW(task, char, PATH_MAX);
+    if (!realpath(exists ? output : folder, path) || access(path, W_OK) != 0)
         coevo_task_fail(task, COEVO_BAD_INPUT, "cannot write %s: %s", output, strerror(errno));
-    return coevo_disk_beside(task, coevo_disk_beside(task, path, "/"), name);
+    return exists ? path : coevo_format(task, "%s/%s", path, name);
 }
 
 static void check_build(coevo_task *task, sweeper *it, const coevo_plan *plan)
@@ -78,12 +79,9 @@ static void check_build(coevo_task *task, sweeper *it, const coevo_plan *plan)
 /* FILE.bak, or else the first of FILE.bak2, FILE.bak3 and so on that is free. */
 static const char *name_backup(coevo_task *task, const char *path)
 {
-    const char *backup = coevo_disk_beside(task, path, ".bak");
-    for (int number = 2; access(backup, F_OK) == 0; number++) {
-        char suffix[24];
-        snprintf(suffix, sizeof suffix, ".bak%d", number);
-        backup = coevo_disk_beside(task, path, suffix);
-    }
+    const char *backup = coevo_format(task, "%s.bak", path);
+    for (int number = 2; access(backup, F_OK) == 0; number++)
+        backup = coevo_format(task, "%s.bak%d", path, number);
     return backup;
 }
 
@@ -112,9 +110,8 @@ static void compute(coevo_task *task, sweeper *it, const coevo_plan *plan)
     if (forecast.runs == 0)
         return;
     size_t pending = coevo_ledger_count(&plan->ledger, COEVO_RUN_PENDING);
-    char distinct[48] = "";
-    if (forecast.runs < pending)
-        snprintf(distinct, sizeof distinct, " (%zu distinct)", forecast.runs);
+    const char *distinct =
+        forecast.runs < pending ? coevo_format(task, " (%zu distinct)", forecast.runs) : "";
     coevo_meter_say(&it->meter, "%s: %zu of %s to do%s, on %s", plan->ledger.sweep_name, pending,
                     coevo_count_format(plan->ledger.row_count, "run").text, distinct,
                     coevo_count_format((size_t)it->world.size, "rank").text);
@@ -134,12 +131,11 @@ static void compute(coevo_task *task, sweeper *it, const coevo_plan *plan)
 static _Noreturn void end_stopped(coevo_task *task, const sweeper *it, const coevo_ledger *ledger)
 {
     int reason = coevo_stop_reason();
-    coevo_error why = {"the runs that are left would not end within the time limit"};
-    if (reason)
-        coevo_error_set(&why, "%s", reason > 0 ? strsignal(reason) : "time limit");
-    coevo_task_fail(task, COEVO_STOPPED,
-                    "stopped (%s) with %zu of %s done in %s. Run the same command again to go on",
-                    why.message, coevo_ledger_count(ledger, COEVO_RUN_DONE),
+    const char *why = reason > 0   ? strsignal(reason)
+                      : reason < 0 ? "time limit"
+                                   : "the runs that are left would not end within the time limit";
+    coevo_task_fail(task, COEVO_STOPPED, "stopped (%s) with %zu of %s done in %s", why,
+                    coevo_ledger_count(ledger, COEVO_RUN_DONE),
                     coevo_count_format(ledger->row_count, "run").text, it->call->output);
 }
 
@@ -226,8 +222,8 @@ static coevo_status take_part(sweeper *it, coevo_error *error)
     } else if (status == COEVO_OK) {
         status = coevo_task_run(lead, it, &coevo_stop_check, error);
         coevo_meter_clear(&it->meter);
-        if (status == COEVO_STOPPED && strcmp(error->message, "stopped") == 0)
-            coevo_error_set(error, "stopped. Run the same command again to go on");
+        if (status == COEVO_STOPPED)
+            coevo_error_set(error, "%s. Run the same command again to go on", error->message);
     }
     if (it->world.entangled)
         fprintf(stderr, "coevo: rank %d: %s\n", it->world.rank, error->message);

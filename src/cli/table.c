@@ -2,7 +2,7 @@
 
 #include "wording.h"
 
-#include "coevo/disk.h"
+#include "coevo/format.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -86,8 +86,8 @@ static const char **label_configs(coevo_task *task, const table *it, const uint3
                     &label, "%s %s=%s", label.message, parameter->name,
                     coevo_value_format(it->ledger, parameter, configs[i].values[j]).text);
         }
-        labels[i] =
-            coevo_disk_beside(task, label.message, configs[i].misfit ? " (of another build)" : "");
+        labels[i] = coevo_format(task, "%s%s", label.message,
+                                 configs[i].misfit ? " (of another build)" : "");
     }
     return labels;
 }
@@ -128,7 +128,7 @@ void coevo_table_print(coevo_task *task, const coevo_results *results, const coe
 {
     const coevo_ledger *ledger = &results->ledger;
     table it = {ledger, model, .seeds = COEVO_NEW(task, size_t, ledger->config_count)};
-    char *rest = coevo_disk_beside(task, columns, "");
+    char *rest = coevo_format(task, "%s", columns);
     for (const char *name; (name = strtok_r(NULL, ", ", &rest));)
         add_column(task, &it, name);
 

@@ -6,7 +6,7 @@ enum { BATCH_BYTES = 4 << 20, BATCH_RUNS = 2048 };
 
 /* Measured on x86-64 Linux with Open MPI: a process before its first run, what the first rank
  * keeps of each row, and the time that a row takes outside the model. */
-static const double PROCESS_BYTES = 27e6, ROW_BYTES = 200, ROW_SECONDS = 5e-6, BYTE_SECONDS = 3e-9;
+static const double PROCESS_BYTES = 31e6, ROW_BYTES = 400, ROW_SECONDS = 5e-6, BYTE_SECONDS = 3e-9;
 
 static size_t series_bytes(const coevo_shape *shape)
 {

@@ -30,7 +30,8 @@ typedef struct {
     coevo_order order;     /* the one being sent */
     coevo_span *assigned;  /* [rank]; empty if the rank is idle */
     COEVO_ARRAY(int) idle; /* a stack */
-    bool stopping;
+    int stop_reason;       /* once the workers have been told */
+    MPI_Request *stops;    /* [rank] */
 
     COEVO_ARRAY(char) arrived; /* outcomes that are not yet committed */
     double next_commit, total_seconds;
@@ -112,15 +113,15 @@ static void hand_out(dispatcher *it)
     }
 }
 
+/* It must not block, since a worker may itself be blocked in sending a report. */
 static void stop_workers(dispatcher *it)
 {
-    int reason = coevo_stop_reason();
-    for (size_t rank = 1; !it->stopping && rank < it->size; rank++)
+    it->stop_reason = coevo_stop_reason();
+    it->next_commit = 0;
+    for (size_t rank = 1; rank < it->size; rank++)
         if (it->assigned[rank].count > 0)
-            coevo_message_send((int)rank, COEVO_TAG_STOP, &reason, sizeof reason);
-    if (!it->stopping)
-        it->next_commit = 0;
-    it->stopping = true;
+            MPI_Isend(&it->stop_reason, sizeof it->stop_reason, MPI_BYTE, (int)rank, COEVO_TAG_STOP,
+                      MPI_COMM_WORLD, &it->stops[rank]);
 }
 
 static void fail(dispatcher *it, const coevo_error *error)
@@ -242,16 +243,19 @@ void coevo_world_dispatch(coevo_task *task, coevo_world *world, const coevo_plan
     dispatcher it = {.task = task, .plan = plan, .size = (size_t)world->size};
     start_policy(&it);
     it.assigned = COEVO_NEW(task, coevo_span, it.size);
+    it.stops = COEVO_NEW(task, MPI_Request, it.size);
     /* Rank 0 has other duties, so it is the last to be served and gets the shortest first batch. */
-    for (int rank = 0; rank < world->size; rank++)
+    for (int rank = 0; rank < world->size; rank++) {
         COEVO_PUSH(task, it.idle, rank);
+        it.stops[rank] = MPI_REQUEST_NULL;
+    }
     it.own = open_session(task, world, plan->model, path);
 
     for (;;) {
-        if (coevo_stop_reason())
-            stop_workers(&it);
-        else
+        if (!coevo_stop_reason())
             hand_out(&it);
+        else if (!it.stop_reason)
+            stop_workers(&it);
         bool over = it.idle.count == it.size;
         if (it.arrived.count > 0 && (over || coevo_clock_seconds() >= it.next_commit))
             commit(&it);
@@ -260,8 +264,10 @@ void coevo_world_dispatch(coevo_task *task, coevo_world *world, const coevo_plan
             break;
         await_news(&it);
     }
-    for (int rank = 1; rank < world->size; rank++)
+    for (int rank = 1; rank < world->size; rank++) {
+        MPI_Wait(&it.stops[rank], MPI_STATUS_IGNORE);
         coevo_message_send(rank, COEVO_TAG_DISMISS, NULL, 0);
+    }
     coevo_session_close(world, it.own);
     if (it.status != COEVO_OK)
         coevo_task_fail(

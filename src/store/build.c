@@ -170,7 +170,7 @@ void coevo_results_build(coevo_task *task, const char *path, const coevo_model *
 
     struct stat facts;
     if (stat(path, &facts) == 0)
-        chmod(*draft, (facts.st_mode & 0777) | S_IWUSR);
+        chmod(*draft, facts.st_mode & 0777);
     coevo_disk_sync(task, *draft);
     if (backup && link(path, backup) != 0)
         coevo_task_fail(task, COEVO_FAILED, "cannot keep %s as %s: %s", path, backup,

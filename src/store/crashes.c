@@ -1,6 +1,7 @@
 #include "coevo/crashes.h"
 
 #include "coevo/disk.h"
+#include "coevo/format.h"
 #include "layout.h"
 
 #include <fcntl.h>
@@ -46,7 +47,8 @@ bool coevo_crashes_apply(coevo_task *task, const char *path, coevo_ledger *ledge
         uint32_t at = coevo_ledger_find(ledger, next.run);
         if (at != COEVO_NO_ROW && ledger->rows[at].status == COEVO_RUN_PENDING) {
             ledger->rows[at].status = COEVO_RUN_FAILED;
-            ledger->rows[at].cause = coevo_disk_beside(task, PREFIX, strsignal((int)next.signal));
+            ledger->rows[at].cause =
+                coevo_format(task, "%s%s", PREFIX, strsignal((int)next.signal));
             any = true;
         }
     }

@@ -1,11 +1,14 @@
 #include "coevo/disk.h"
 
+#include "coevo/format.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
 #include <limits.h>
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
@@ -24,14 +27,13 @@ double coevo_disk_free(const char *path)
 
 char *coevo_disk_beside(coevo_task *task, const char *path, const char *suffix)
 {
-    char *name = COEVO_NEW(task, char, strlen(path) + strlen(suffix) + 1);
-    stpcpy(stpcpy(name, path), suffix);
-    return name;
+    char real[PATH_MAX];
+    return coevo_format(task, "%s%s", realpath(path, real) ? real : path, suffix);
 }
 
 const char *coevo_disk_folder_of(coevo_task *task, const char *path)
 {
-    return dirname(coevo_disk_beside(task, path, ""));
+    return dirname(coevo_format(task, "%s", path));
 }
 
 void coevo_disk_make_folder(coevo_task *task, const char *folder)

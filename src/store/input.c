@@ -1,9 +1,8 @@
 #include "coevo/input.h"
 
+#include "coevo/format.h"
 #include "coevo/hash.h"
 #include "hdf.h"
-
-#include <string.h>
 
 static const double MOST_VALUES = 1e9;
 
@@ -67,8 +66,7 @@ coevo_input coevo_hdf_read_input(const coevo_hdf *file, hid_t group, const char 
 
 coevo_input coevo_input_load(coevo_task *task, const char *path, const char *kind)
 {
-    size_t size = strlen(path) + 1;
-    const char *kept = memcpy(COEVO_NEW(task, char, size), path, size);
+    const char *kept = coevo_format(task, "%s", path);
     coevo_hdf *file = coevo_hdf_open(task, kept, kind);
     coevo_input input = coevo_hdf_read_input(file, file->id, kept);
     coevo_hdf_close(file);

@@ -1,11 +1,11 @@
-/* Creates a results file's datasets in the way that netCDF-4 expects. */
+/* Creates a results file's datasets, and fills those of the design. */
 #include "layout.h"
 
+#include "coevo/format.h"
 #include "coevo/parameter.h"
 #include "coevo/version.h"
+#include "netcdf.h"
 
-#include <hdf5_hl.h>
-#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -21,86 +21,6 @@ typedef struct {
     hid_t run, axes[COEVO_AXIS_COUNT];
 } layout;
 
-static hid_t creation_list(hid_t class)
-{
-    hid_t list = H5Pcreate(class);
-    H5Pset_attr_creation_order(list, H5P_CRT_ORDER_TRACKED | H5P_CRT_ORDER_INDEXED);
-    H5Pset_obj_track_times(list, false);
-    return list;
-}
-
-static hid_t create_group(const coevo_hdf *file, const char *name)
-{
-    hid_t list = creation_list(H5P_GROUP_CREATE);
-    H5Pset_link_creation_order(list, H5P_CRT_ORDER_TRACKED | H5P_CRT_ORDER_INDEXED);
-    hid_t group = coevo_hdf_check(file, H5Gcreate2(file->id, name, H5P_DEFAULT, list, H5P_DEFAULT));
-    H5Pclose(list);
-    return group;
-}
-
-/* A writer never allocates, so space is set aside now. Its creator fills it, not the library. */
-static hid_t create_dataset(const coevo_hdf *file, const char *name, coevo_stored stored, int rank,
-                            const hsize_t *lengths, H5D_alloc_time_t allocation)
-{
-    bool real = stored == COEVO_STORED_FLOAT32 || stored == COEVO_STORED_FLOAT64;
-    hid_t type = stored == COEVO_STORED_STRING ? coevo_hdf_string_type()
-                                               : H5Tcopy(coevo_stored_type(stored));
-    hid_t space = H5Screate_simple(rank, lengths, NULL), list = creation_list(H5P_DATASET_CREATE);
-    H5Pset_alloc_time(list, allocation);
-    if (stored != COEVO_STORED_STRING)
-        H5Pset_fill_time(list, H5D_FILL_TIME_NEVER);
-    if (real)
-        H5Pset_fill_value(list, H5T_NATIVE_DOUBLE, &(double){NAN});
-    hid_t dataset = coevo_hdf_check(
-        file, H5Dcreate2(file->id, name, type, space, H5P_DEFAULT, list, H5P_DEFAULT));
-    if (real)
-        coevo_hdf_set_number(file, dataset, "_FillValue", type, NAN);
-    if (stored == COEVO_STORED_BOOL)
-        coevo_hdf_set_text(file, dataset, "dtype", "bool");
-    if (stored == COEVO_STORED_CHAR)
-        coevo_hdf_set_text(file, dataset, "_Encoding", "utf-8");
-    H5Pclose(list);
-    H5Sclose(space);
-    H5Tclose(type);
-    return dataset;
-}
-
-/* An axis whose labels the caller writes. */
-static hid_t create_axis(const coevo_hdf *file, const char *name, coevo_stored stored,
-                         hsize_t length)
-{
-    hid_t axis = create_dataset(file, name, stored, 1, &length, H5D_ALLOC_TIME_EARLY);
-    coevo_hdf_check(file, H5DSset_scale(axis, name));
-    return axis;
-}
-
-static hid_t create_bare_axis(const coevo_hdf *file, const char *name, hsize_t length)
-{
-    char mark[80];
-    snprintf(mark, sizeof mark, "This is a netCDF dimension but not a netCDF variable.%10llu",
-             (unsigned long long)length);
-    hid_t axis = create_dataset(file, name, COEVO_STORED_INT8, 1, &length, H5D_ALLOC_TIME_LATE);
-    coevo_hdf_check(file, H5DSset_scale(axis, mark));
-    return axis;
-}
-
-/* `axes` ends with 0. */
-static hid_t create_variable(const coevo_hdf *file, const char *name, const char *description,
-                             coevo_stored stored, const hid_t *axes)
-{
-    hsize_t lengths[3] = {0}, of_axis[H5S_MAX_RANK];
-    int rank = 0;
-    for (; axes[rank]; rank++) {
-        coevo_hdf_shape(file, axes[rank], of_axis);
-        lengths[rank] = of_axis[0];
-    }
-    hid_t dataset = create_dataset(file, name, stored, rank, lengths, H5D_ALLOC_TIME_EARLY);
-    coevo_hdf_set_text(file, dataset, "long_name", description);
-    for (int i = 0; i < rank; i++)
-        coevo_hdf_check(file, H5DSattach_scale(dataset, axes[i], (unsigned)i));
-    return dataset;
-}
-
 static void write_strings(const coevo_hdf *file, hid_t dataset, const char **strings, size_t count)
 {
     hid_t type = coevo_hdf_string_type();
@@ -112,15 +32,14 @@ static hid_t create_labels(const coevo_hdf *file, const char *name, const coevo_
                            size_t count)
 {
     const char **strings = COEVO_SCRATCH(file->task, const char *, count);
-    hid_t axis = create_axis(file, name, COEVO_STORED_STRING, count);
+    hid_t axis = coevo_netcdf_axis(file, name, COEVO_STORED_STRING, count);
     for (size_t i = 0; i < count; i++)
         strings[i] = outputs[i].name;
     write_strings(file, axis, strings, count);
 
-    char described[32];
-    snprintf(described, sizeof described, "%s_description", name);
-    hid_t descriptions =
-        create_variable(file, described, "What it means", COEVO_STORED_STRING, (hid_t[]){axis, 0});
+    const char *described = coevo_format(file->task, "%s_description", name);
+    hid_t descriptions = coevo_netcdf_variable(file, described, "What it means",
+                                               COEVO_STORED_STRING, (hid_t[]){axis, 0});
     for (size_t i = 0; i < count; i++)
         strings[i] = outputs[i].description;
     write_strings(file, descriptions, strings, count);
@@ -133,14 +52,14 @@ static void create_axes(layout *it, int64_t *numbers)
     const coevo_shape *shape = &it->ledger->shape;
     for (size_t i = 0; i < it->ledger->row_count; i++)
         numbers[i] = it->ledger->rows[i].number;
-    it->run = create_axis(file, "run", COEVO_STORED_INT64, it->ledger->row_count);
+    it->run = coevo_netcdf_axis(file, "run", COEVO_STORED_INT64, it->ledger->row_count);
     coevo_hdf_write(file, it->run, H5T_NATIVE_INT64, 0, it->ledger->row_count, numbers);
 
     hid_t *axes = it->axes;
     int32_t *steps = COEVO_SCRATCH(file->task, int32_t, shape->step_count);
     for (size_t i = 0; i < shape->step_count; i++)
         steps[i] = (int32_t)i;
-    axes[COEVO_AXIS_STEP] = create_axis(file, "step", COEVO_STORED_INT32, shape->step_count);
+    axes[COEVO_AXIS_STEP] = coevo_netcdf_axis(file, "step", COEVO_STORED_INT32, shape->step_count);
     coevo_hdf_write(file, axes[COEVO_AXIS_STEP], H5T_NATIVE_INT32, 0, shape->step_count, steps);
 
     axes[COEVO_AXIS_METRIC] = create_labels(file, "metric", shape->metrics, shape->metric_count);
@@ -148,14 +67,15 @@ static void create_axes(layout *it, int64_t *numbers)
         create_labels(file, "quantity", shape->quantities, shape->quantity_count);
     axes[COEVO_AXIS_RESOURCE] = create_labels(file, "resource", resources, COEVO_RESOURCE_COUNT);
     axes[COEVO_AXIS_ARITHMETIC] =
-        create_bare_axis(file, "arithmetic_width", COEVO_ARITHMETIC_WIDTH);
-    axes[COEVO_AXIS_CAUSE] = create_bare_axis(file, "cause_width", COEVO_CAUSE_WIDTH);
+        coevo_netcdf_bare_axis(file, "arithmetic_width", COEVO_ARITHMETIC_WIDTH);
+    axes[COEVO_AXIS_CAUSE] = coevo_netcdf_bare_axis(file, "cause_width", COEVO_CAUSE_WIDTH);
 }
 
 static hid_t create_column(const layout *it, const char *name, const char *description,
                            coevo_stored stored, const void *values)
 {
-    hid_t dataset = create_variable(it->file, name, description, stored, (hid_t[]){it->run, 0});
+    hid_t dataset =
+        coevo_netcdf_variable(it->file, name, description, stored, (hid_t[]){it->run, 0});
     size_t count = it->ledger->row_count;
     if (stored == COEVO_STORED_STRING)
         write_strings(it->file, dataset, (const char **)values, count);
@@ -222,44 +142,42 @@ static void create_parameter(const layout *it, size_t index, const char **inputs
 static void create_field(const layout *it, const coevo_field *field)
 {
     hid_t axes[] = {it->run, it->axes[field->axes[0]], it->axes[field->axes[1]], 0};
-    create_variable(it->file, field->name, field->description, field->stored, axes);
+    coevo_netcdf_variable(it->file, field->name, field->description, field->stored, axes);
 }
 
 static void create_networks(const layout *it)
 {
     const coevo_slot *last = &it->ledger->slots[it->ledger->row_count - 1];
-    create_group(it->file, COEVO_NETWORKS);
+    coevo_netcdf_group(it->file, COEVO_NETWORKS);
     for (int i = 0; i < COEVO_SLOT_FIELD_COUNT; i++)
         create_field(it, &coevo_slot_fields[i]);
-    hid_t edge = create_bare_axis(it->file, COEVO_NETWORKS "/edge",
-                                  (hsize_t)(last->edge_start + last->edge_room));
-    hid_t end = create_bare_axis(it->file, COEVO_NETWORKS "/end", 2);
-    create_variable(it->file, COEVO_EDGES, "Source and target", COEVO_STORED_INT32,
-                    (hid_t[]){edge, end, 0});
+    hid_t edge = coevo_netcdf_bare_axis(it->file, COEVO_NETWORKS "/edge",
+                                        (hsize_t)(last->edge_start + last->edge_room));
+    hid_t end = coevo_netcdf_bare_axis(it->file, COEVO_NETWORKS "/end", 2);
+    coevo_netcdf_variable(it->file, COEVO_EDGES, "Source and target", COEVO_STORED_INT32,
+                          (hid_t[]){edge, end, 0});
 }
 
 /* The inputs share their axes, which lie a level above them and so are not among their contents. */
 static hid_t input_axis(const coevo_hdf *file, size_t length, const char *role)
 {
-    char name[64];
-    snprintf(name, sizeof name, COEVO_INPUTS "/%s_%zu", role, length);
+    const char *name = coevo_format(file->task, COEVO_INPUTS "/%s_%zu", role, length);
     return coevo_hdf_has(file, name) ? coevo_hdf_dataset(file, name, length, 1)
-                                     : create_bare_axis(file, name, length);
+                                     : coevo_netcdf_bare_axis(file, name, length);
 }
 
 static void copy_input(const coevo_hdf *file, const coevo_input *input, size_t index,
                        const char *label)
 {
-    char name[320];
-    snprintf(name, sizeof name, COEVO_INPUTS "/%zu", index);
-    coevo_hdf_set_text(file, create_group(file, name), "name", label);
+    const char *group = coevo_format(file->task, COEVO_INPUTS "/%zu", index);
+    coevo_hdf_set_text(file, coevo_netcdf_group(file, group), "name", label);
     for (size_t i = 0; i < input->array_count; i++) {
         const coevo_array *array = &input->arrays[i];
         coevo_stored stored = array->integers ? COEVO_STORED_INT32 : COEVO_STORED_FLOAT64;
         hid_t axes[] = {input_axis(file, array->rows, "rows"),
                         input_axis(file, array->columns, "columns"), 0};
-        snprintf(name, sizeof name, COEVO_INPUTS "/%zu/%s", index, array->name);
-        coevo_hdf_write(file, create_variable(file, name, array->name, stored, axes),
+        const char *name = coevo_format(file->task, "%s/%s", group, array->name);
+        coevo_hdf_write(file, coevo_netcdf_variable(file, name, array->name, stored, axes),
                         coevo_stored_type(stored), 0, array->rows,
                         array->integers ? (const void *)array->integers : array->reals);
     }
@@ -306,7 +224,7 @@ void coevo_layout_create(const coevo_hdf *file, const coevo_model *model,
     for (int i = 0; i < COEVO_FIELD_COUNT; i++)
         create_field(&it, &coevo_fields[i]);
     if (ledger->input_count > 0)
-        create_group(file, COEVO_INPUTS);
+        coevo_netcdf_group(file, COEVO_INPUTS);
     for (size_t i = 0; i < ledger->input_count; i++)
         copy_input(file, &ledger->inputs[i], i, inputs[i + 1]);
     if (ledger->slots)

@@ -1,7 +1,7 @@
 /* Reads a results file's ledger and rows, trusting none of its contents. */
 #include "layout.h"
 
-#include "coevo/disk.h"
+#include "coevo/format.h"
 
 #include <math.h>
 #include <string.h>
@@ -28,7 +28,7 @@ static const char *required_text(const coevo_hdf *file, const char *name)
 
 static const coevo_output *read_labels(const coevo_hdf *file, const char *name, size_t *count)
 {
-    const char *described = coevo_disk_beside(file->task, name, "_description");
+    const char *described = coevo_format(file->task, "%s_description", name);
     *count = coevo_hdf_length(file, name);
     const char **names =
         coevo_hdf_read_strings(file, coevo_hdf_dataset(file, name, *count, 1), NULL, *count);

@@ -2,10 +2,9 @@
  * parameters and choices since the file was written. */
 #include "layout.h"
 
-#include "coevo/disk.h"
+#include "coevo/format.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
 
 /* One parameter's value in each configuration: `names` if it is stored as text, else `numbers`. */
@@ -54,8 +53,9 @@ static void read_known(coevo_results *results, hid_t dataset, const coevo_parame
                        double *values, size_t stride)
 {
     coevo_ledger *ledger = &results->ledger;
-    const char *misfit = coevo_disk_beside(results->reader->file->task, parameter->name,
-                                           " has a value there that this build does not accept");
+    const char *misfit =
+        coevo_format(results->reader->file->task,
+                     "%s has a value there that this build does not accept", parameter->name);
     column stored = read_column(results, dataset);
     for (size_t i = 0; i < ledger->config_count; i++) {
         double value = stored.names ? value_named(ledger, parameter, stored.names[i])
@@ -72,7 +72,7 @@ static void read_unknown(coevo_results *results, hid_t dataset, const char *name
 {
     const coevo_hdf *file = results->reader->file;
     const char *misfit =
-        coevo_disk_beside(file->task, name, " is set there, and this build has no such parameter");
+        coevo_format(file->task, "%s is set there, and this build has no such parameter", name);
     const char *usual_name = coevo_hdf_get_text(file, dataset, "default");
     double usual_number = coevo_hdf_get_number(file, dataset, "default");
     column stored = read_column(results, dataset);
@@ -85,9 +85,10 @@ static void read_unknown(coevo_results *results, hid_t dataset, const char *name
 coevo_input *coevo_inputs_read(const coevo_hdf *file, size_t *count)
 {
     COEVO_ARRAY(coevo_input) inputs = {0};
-    char name[64];
-    while (snprintf(name, sizeof name, COEVO_INPUTS "/%zu", inputs.count),
-           coevo_hdf_has(file, name)) {
+    for (;;) {
+        const char *name = coevo_format(file->task, COEVO_INPUTS "/%zu", inputs.count);
+        if (!coevo_hdf_has(file, name))
+            break;
         hid_t group = coevo_hdf_check(file, H5Gopen2(file->id, name, H5P_DEFAULT));
         const char *label = coevo_hdf_get_text(file, group, "name");
         if (!label)

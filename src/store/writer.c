@@ -1,6 +1,7 @@
 #include "coevo/writer.h"
 
 #include "coevo/disk.h"
+#include "coevo/format.h"
 #include "layout.h"
 
 #include <dirent.h>
@@ -61,7 +62,7 @@ static const coevo_hdf *file_in(coevo_task *task, coevo_writer *writer)
 static void open_shared(coevo_hdf *file)
 {
     const char *folder = coevo_disk_folder_of(file->task, file->path);
-    const char *name = coevo_disk_beside(file->task, "./", basename(file->path));
+    const char *name = coevo_format(file->task, "./%s", basename(file->path));
     int home = open(".", O_PATH | O_CLOEXEC);
     if (chdir(folder) != 0)
         coevo_task_fail(file->task, COEVO_FAILED, "cannot enter %s: %s", folder, strerror(errno));

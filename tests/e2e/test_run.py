@@ -174,8 +174,8 @@ def test_under_j_there_is_no_banner(lab):
     [
         ("log/s.h5", "Not a directory"),
         (".", "not a file"),
-        ("new/", "names a folder"),
-        ("n" * 201, "at most 200"),
+        ("new/", "not a file"),
+        ("n" * 201, "over 200 bytes"),
     ],
 )
 def test_an_unwritable_output_is_refused(lab, output, cause):
@@ -205,3 +205,17 @@ def test_ranks_of_different_builds_are_refused(lab):
     lab.program = first
     assert "1 of the 2 ranks run another build" in lab.run(*second, ranks=1, expect=2).stderr
     assert not lab.started()
+
+
+def test_a_sweep_changes_no_byte_of_metadata(lab):
+    lab.write(seeds=3, base={"nap": 0.01, "candour": 1e6})
+    lab.run("--time-limit", 1, expect=75)
+    before = np.fromfile(lab.output, np.uint8)
+    lab.run(ranks=2)
+    changed = before != np.fromfile(lab.output, np.uint8)
+    assert changed.any()
+    with h5py.File(lab.output) as file:
+        for dataset in file.values():
+            if start := dataset.id.get_offset():
+                changed[start : start + dataset.id.get_storage_size()] = False
+    assert not changed.any()
