@@ -1,4 +1,4 @@
-/* The vectorised loops of attention.c and gat_layer.c.
+/* The vectorised loops of attention.
  *
  * Rows are head-minor: column c belongs to head c % heads, and `heads` is a power of 2. One vector
  * of attention weights then serves a whole row. A node's logits are spread in the same pattern
@@ -31,8 +31,7 @@ typedef struct {
     void (*attend)(const coevo_attention *attention, coevo_rows base, coevo_rows output);
 
     /* Adds to `gradient`, which is by logits, never by powers. The workspace holds 3 aligned
-     * vectors for each edge of the longest row.
-     */
+     * vectors for each edge of the longest row. */
     void (*attend_backward)(const coevo_attention *attention, coevo_rows output_gradient,
                             const coevo_messages *gradient, float *workspace);
 
@@ -40,29 +39,6 @@ typedef struct {
      * for that, the first returns false, and `attend` must be given all the logits instead. */
     bool (*source_powers)(float *logits, size_t count);
     void (*target_powers)(float *logits, size_t count);
-
-    /* logits[count][pitch] = each head's dot product of values[count][width] and query[width] */
-    void (*logits)(coevo_lanes lanes, int32_t count, const float *values, const float *query,
-                   float *logits);
-
-    /* Adds to the gradients by the values and by the query. */
-    void (*logits_backward)(coevo_lanes lanes, int32_t count, const float *values,
-                            const float *query, const float *logit_gradient, float *value_gradient,
-                            float *query_gradient);
-
-    /* Copies the first `count` of the `listed` rows, and asks for as many more to be at hand. */
-    void (*gather)(const float *from, size_t width, const int32_t *rows, int32_t count,
-                   int32_t listed, float *to);
-
-    /* Adds rows[count][width] to total[width]. */
-    void (*add_rows)(const float *rows, int32_t count, int width, float *total);
-
-    /* In place, on a multiple of 16 floats. */
-    void (*elu)(float *values, size_t count);
-
-    /* Turns the gradient by ELU's outputs into that by its inputs. `outputs` are `scale` times
-     * what ELU gave, wherever the gradient is not 0. */
-    void (*elu_backward)(const float *outputs, float scale, float *gradient, size_t count);
 
     void (*drop)(const coevo_dropout *dropout, float *rows, int32_t count, int width);
 } coevo_attention_kernels;

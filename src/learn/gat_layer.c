@@ -1,7 +1,7 @@
 #include "gat_layer.h"
 
-#include "attention_kernels.h"
 #include "coevo/blas.h"
+#include "node_kernels.h"
 
 #include <string.h>
 
@@ -30,8 +30,8 @@ static const float *inputs_at(const coevo_gat_job *job, size_t start, float *roo
     size_t stride = job->layer->input_stride;
     if (!job->input_rows)
         return job->inputs + start * stride;
-    COEVO_ATTENTION->gather(job->inputs, stride, job->input_rows + start,
-                            tile_size(start, job->node_count), job->node_count - start, room);
+    COEVO_NODES->gather(job->inputs, stride, job->input_rows + start,
+                        tile_size(start, job->node_count), job->node_count - start, room);
     return room;
 }
 
@@ -52,12 +52,12 @@ static coevo_gat_projection project(coevo_task *task, const coevo_gat_job *job)
         coevo_sgemm(COEVO_AS_IS, COEVO_AS_IS, count, lanes.width, layer->inputs,
                     inputs_at(job, start, room), layer->input_stride, job->weights + layer->matrix,
                     lanes.width, 0, values, lanes.width);
-        COEVO_ATTENTION->logits(lanes, count, values, query, logits);
+        COEVO_NODES->logits(lanes, count, values, query, logits);
         projection.powers &= COEVO_ATTENTION->source_powers(logits, count * lanes.pitch);
         coevo_task_poll(task);
     }
     if (!projection.powers)
-        COEVO_ATTENTION->logits(lanes, nodes, projection.values, query, projection.source_logits);
+        COEVO_NODES->logits(lanes, nodes, projection.values, query, projection.source_logits);
     return projection;
 }
 
@@ -68,8 +68,8 @@ static coevo_attention attention_at(const coevo_gat_job *job,
 {
     coevo_lanes lanes = lanes_of(job);
     int32_t count = tile_size(start, job->heard.node_count);
-    COEVO_ATTENTION->logits(lanes, count, projection->values + start * lanes.width,
-                            job->weights + job->layer->target_query, target_logits);
+    COEVO_NODES->logits(lanes, count, projection->values + start * lanes.width,
+                        job->weights + job->layer->target_query, target_logits);
     if (projection->powers)
         COEVO_ATTENTION->target_powers(target_logits, count * lanes.pitch);
     coevo_dropout dropout = job->dropout;
@@ -95,7 +95,7 @@ coevo_gat_projection coevo_gat_layer_forward(coevo_task *task, const coevo_gat_j
         coevo_attention attention = attention_at(job, &projection, start, target_logits);
         COEVO_ATTENTION->attend(&attention, bias, (coevo_rows){outputs + start * width, width});
         if (job->elu)
-            COEVO_ATTENTION->elu(outputs + start * width, attention.graph.node_count * width);
+            COEVO_NODES->elu(outputs + start * width, attention.graph.node_count * width);
         coevo_task_poll(task);
     }
     return projection;
@@ -119,11 +119,10 @@ static coevo_messages attend_backward(coevo_task *task, const coevo_gat_job *job
         coevo_rows upstream = {(float *)output_gradient + start * width, width};
         memset(by.target_logits.at, 0, count * pitch * sizeof(float));
         COEVO_ATTENTION->attend_backward(&attention, upstream, &by, workspace);
-        COEVO_ATTENTION->logits_backward(attention.lanes, count, projection->values + start * width,
-                                         job->weights + layer->target_query, by.target_logits.at,
-                                         by.values.at + start * width,
-                                         gradient + layer->target_query);
-        COEVO_ATTENTION->add_rows(upstream.at, count, width, gradient + layer->bias);
+        COEVO_NODES->logits_backward(attention.lanes, count, projection->values + start * width,
+                                     job->weights + layer->target_query, by.target_logits.at,
+                                     by.values.at + start * width, gradient + layer->target_query);
+        COEVO_NODES->add_rows(upstream.at, count, width, gradient + layer->bias);
         coevo_task_poll(task);
     }
     return by;
@@ -142,10 +141,10 @@ void coevo_gat_layer_backward(coevo_task *task, const coevo_gat_job *job,
     for (size_t start = 0; start < (size_t)job->node_count; start += TILE) {
         int32_t count = tile_size(start, job->node_count);
         float *by_values = by.values.at + start * lanes.width;
-        COEVO_ATTENTION->logits_backward(lanes, count, projection->values + start * lanes.width,
-                                         job->weights + layer->source_query,
-                                         by.source_logits.at + start * lanes.pitch, by_values,
-                                         gradient + layer->source_query);
+        COEVO_NODES->logits_backward(lanes, count, projection->values + start * lanes.width,
+                                     job->weights + layer->source_query,
+                                     by.source_logits.at + start * lanes.pitch, by_values,
+                                     gradient + layer->source_query);
         coevo_sgemm(COEVO_TRANSPOSED, COEVO_AS_IS, layer->inputs, lanes.width, count,
                     inputs_at(job, start, room), layer->input_stride, by_values, lanes.width, 1,
                     gradient + layer->matrix, lanes.width);

@@ -1,5 +1,5 @@
-#include "attention_kernels.h"
 #include "gat_layer.h"
+#include "node_kernels.h"
 
 #include <string.h>
 
@@ -132,8 +132,8 @@ void coevo_gat_backward(coevo_task *task, const coevo_gat *gat, const coevo_gat_
     coevo_gat_layer_backward(task, &second, &pass->second, output_gradient, gradient, by_hidden);
 
     coevo_dropout_apply(&pass->hidden_dropout, by_hidden, reach->hidden_count, gat->first.width);
-    COEVO_ATTENTION->elu_backward(pass->hidden, 1 / (1 - pass->hidden_dropout.rate), by_hidden,
-                                  hidden_size);
+    COEVO_NODES->elu_backward(pass->hidden, 1 / (1 - pass->hidden_dropout.rate), by_hidden,
+                              hidden_size);
     coevo_gat_job first = first_job(gat, reach, pass->first_dropout);
     coevo_gat_layer_backward(task, &first, &pass->first, by_hidden, gradient, NULL);
     coevo_scratch_release(task, mark);

@@ -81,7 +81,7 @@ coevo_cost coevo_gat_estimate(const coevo_recommender_settings *settings,
         pass_nanoseconds(&gat, reach_size_of(&graph, graph.held_out), false);
     double cycle = epochs_of(settings, load) * epoch + pass_nanoseconds(&gat, whole, false) +
                    graph.interactions * 80;
-    double cache_misses = 1 + 0.14 * log1p(graph.nodes * gat.first.width / 2e5);
+    double cache_misses = 1 + 0.21 * log1p(graph.nodes * gat.first.width / 2e5);
 
     double row = 4.0 * gat.first.width;
     double activations = fmax(graph.nodes * (2 * row + 64),
