@@ -30,4 +30,3 @@ held_out:
   retention: 0.812
   engagement_rate: 0.139
   viral_coefficient: 0.408
-search: {fits: 2}

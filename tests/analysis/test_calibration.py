@@ -18,7 +18,7 @@ from coevo.importers.cli import main as coevo_import
 from support import ROOT, run_coevo
 
 SMALL = {"n_users": 100, "steps": 10, "n_topics": 8, "recommender": "none"}
-BRIEF = {"fits": 1, "generations": 2, "seeds": 1}
+BRIEF = {"fits": 1, "generations": 2, "seeds": 0.5}
 LIKES = {
     "base": SMALL,
     "fit": {"like_scale": [0.05, 0.9]},
@@ -56,7 +56,7 @@ def test_known_parameters_are_recovered_and_the_others_are_named():
         "targets": {"engagement_rate": known["engagement_rate"], "ties": known["ties"]}
         | {"posts_per_user_day": 0.125},
         "held_out": {"path_length": known["path_length"], "ties": 2 * known["ties"]},
-        "search": {"fits": 2, "generations": 6, "seeds": 2},
+        "search": {"fits": 2, "generations": 6, "seeds": 1},
     }
     result = calibrate(study, "out", ranks=1)
     best = result.fits.loc[1]

@@ -24,7 +24,7 @@ def test_the_search_finds_a_curved_valley_through_noise_and_undefined_ground():
         return [5 * (b - a**2), a - 0.8] if a + b > 0.3 else [np.nan, np.nan]
 
     errors, random = noisy(valley, 0.1), np.random.default_rng(1)
-    generations = search.evolve(errors, np.array([[0.05, 0.05], [0.1, 0.9]]), 4, random)
+    generations = search.evolve(errors, np.array([[0.05, 0.05], [0.1, 0.9]]), 4, 0.03, random)
     fits, _ = next(islice(generations, 19, None))
     missed = search.misses(errors(fits, 1000))
     for _ in range(3):

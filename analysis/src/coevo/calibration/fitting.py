@@ -22,12 +22,12 @@ from coevo.networks import network
 from coevo.program import PathLike
 from coevo.study import Floats, write_sweep
 
-# Seeds of each stage, as multiples of a trial's.
-_SLOPE_SEEDS, _REFINING_SEEDS, _FRESH_SEEDS = 4, 20, 50
-_LEAST_SLOPE_SEEDS, _NETWORK_SEEDS = 8, 10
+# Each stage's seeds: a multiple of a trial's, and the fewest.
+_SLOPE_SEEDS, _REFINING_SEEDS, _JUDGING_SEEDS, _FRESH_SEEDS = (8, 4), (40, 8), (16, 12), (100, 20)
+_NETWORK_SEEDS = 10
 _FIRST_SEARCH_SEED = 1_000_000  # lower ones are fresh, so a sweep of the fits never meets these
 _REFINEMENTS = 2
-_SLOPE_REACH = 0.08
+_REFINING_REACH, _JUDGING_REACH = 0.08, 0.15
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,7 @@ def calibrate(
         fits, slope = _search(problem, trials, progress)
         parameters = _judge_parameters(problem, fits, slope)
     progress("judging on fresh seeds")
-    fresh = range(_FRESH_SEEDS * problem.search.seeds)
+    fresh = range(problem.search.seeds_times(*_FRESH_SEEDS))
     numbers = pd.RangeIndex(1, len(fits) + 1, name="fit")
     result = Calibration(
         pd.DataFrame([problem.space.point(fit) for fit in fits], numbers),
@@ -104,24 +104,31 @@ def _search(
 
     random = np.random.default_rng(plan.seed)
     fits = np.vstack([problem.start, random.uniform(0.1, 0.9, (plan.fits - 1, len(problem.start)))])
-    generations = islice(search.evolve(errors, fits, plan.seeds, random), plan.generations)
-    for generation, (guesses, least) in enumerate(generations, 1):
+    generations = search.evolve(errors, fits, plan.seeds_times(1), problem.tolerance, random)
+    for generation, (guesses, least) in enumerate(islice(generations, plan.generations), 1):
         progress(f"generation {generation} of {plan.generations}: best trial is off by {least:.1%}")
         fits = guesses
+    progress("refining")
+    fits = _refine(problem, errors, fits)
+    reach, seeds = _reach(problem, _JUDGING_REACH), plan.seeds_times(*_JUDGING_SEEDS)
+    return fits, search.slopes(errors, fits[:1], reach, seeds)[0]
 
-    many = _REFINING_SEEDS * plan.seeds
+
+def _refine(problem: Problem, errors: search.Errors, fits: Floats) -> Floats:
+    few, many = (problem.search.seeds_times(*each) for each in (_SLOPE_SEEDS, _REFINING_SEEDS))
     measured = errors(fits, many)
     _check_defined(problem.targets, measured)
     missed = search.misses(measured)
-    steps = [each.whole / (each.high - each.low) for each in problem.space.ranges]
-    reach, few = np.maximum(steps, _SLOPE_REACH), max(_SLOPE_SEEDS * plan.seeds, _LEAST_SLOPE_SEEDS)
-    for refinement in range(1, _REFINEMENTS + 1):
-        progress(f"refinement {refinement} of {_REFINEMENTS}")
-        slope = search.slopes(errors, fits, reach, few)
+    for _ in range(_REFINEMENTS):
+        slope = search.slopes(errors, fits, _reach(problem, _REFINING_REACH), few)
         fits, missed = search.refine(errors, fits, missed, slope, problem.tolerance, many)
-    mean = np.abs(missed).mean(axis=1)
-    good = np.argsort(mean)[: np.sum(mean <= mean.min() + problem.tolerance)]
-    return fits[good], slope[good[0]]
+    mean = search.mean_error(missed)
+    return fits[np.argsort(mean)[: np.sum(mean <= mean.min() + problem.tolerance)]]
+
+
+def _reach(problem: Problem, share: float) -> Floats:
+    """How far to each side a slope is taken: at least to the next whole number, where it counts."""
+    return np.maximum([each.whole / (each.high - each.low) for each in problem.space.ranges], share)
 
 
 def _check_defined(targets: Sequence[Target], errors: Floats) -> None:

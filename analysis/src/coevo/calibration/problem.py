@@ -20,7 +20,8 @@ RATES = {f"{count}_per_user_day": count for count in COUNTS}
 _KEYS = ("base", "fit", "targets", "held_out", "graph", "compare", "steps_per_day", "tolerance")
 _SEARCH_KEYS = ("fits", "generations", "seeds", "seed")
 _SWEEP_SEEDS = 20
-_USERS_PER_TRIAL = 2000  # seeds × users: a mean's noise falls with both
+_MOST_SEEDS = 1000
+_USERS_PER_TRIAL = 1000  # seeds × users: a mean's noise falls with both
 
 
 @dataclass(frozen=True)
@@ -34,8 +35,11 @@ class Target:
 class Search:
     fits: int
     generations: int
-    seeds: int  # for each trial; the later stages use multiples of it
+    seeds: float  # for each trial, rounded up; the later stages use multiples of it
     seed: int
+
+    def seeds_times(self, multiple: int, least: int = 1) -> int:
+        return max(math.ceil(self.seeds * multiple), least)
 
 
 @dataclass(frozen=True)
@@ -166,9 +170,12 @@ def _read_search(study: Section, space: Space) -> Search:
     else:
         usual = space.base.get("n_users", space.parameters["n_users"]["default"])
         users = study.section("base").positive("n_users", usual)
+    seeds = search.positive("seeds", min(_USERS_PER_TRIAL / users, 4))
+    if seeds > _MOST_SEEDS:  # the fresh seeds would reach those of the search
+        search.refuse(f"seeds must be at most {_MOST_SEEDS}")
     return Search(
         search.count("fits", 3, 1, 100),
-        search.count("generations", 10 + 2 * len(space.ranges), 1, 10_000),
-        search.count("seeds", min(math.ceil(_USERS_PER_TRIAL / users), 8), 1, 200),
+        search.count("generations", 20 + 2 * len(space.ranges), 1, 10_000),
+        seeds,
         search.count("seed", 0, 0, 2**31),
     )

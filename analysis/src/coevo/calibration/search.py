@@ -7,6 +7,7 @@ batch of runs holds the trials of them all.
 
 import math
 import warnings
+from collections import deque
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -21,6 +22,7 @@ Errors = Callable[[Floats, int], Floats]
 
 _UNDEFINED_ERROR = 10.0
 _FIRST_SPREAD = 0.25
+_GENERATIONS_FITTED = 4
 _STEP_SHARES = np.array([0, 0.4, 1])
 _LONGEST_STEP = 0.15
 _PRIOR_PRECISION = 12  # of a uniform distribution on 0 to 1
@@ -36,20 +38,50 @@ def misses(errors: Floats) -> Floats:
     return np.nan_to_num(seed_mean(errors), nan=_UNDEFINED_ERROR)
 
 
+def mean_error(missed: Floats) -> Floats:
+    """What a search makes small. Squares would drive it from any cliff that a target lies on."""
+    return np.asarray(np.abs(missed).mean(axis=-1))
+
+
 def evolve(
-    errors: Errors, starts: Floats, seeds: int, random: np.random.Generator
+    errors: Errors, starts: Floats, seeds: int, tolerance: float, random: np.random.Generator
 ) -> Iterator[tuple[Floats, float]]:
     """After each generation, every search's best guess, and the least mean error of a trial."""
-    count, size = starts.shape
-    strategies = [_strategy(start, random) for start in starts]
+    searches = [_Search(start, tolerance, random) for start in starts]
     while True:
-        asked = [strategy.ask() for strategy in strategies]
-        missed = misses(errors(np.concatenate(asked)[:, :size], seeds))
-        losses = np.sum(missed**2, axis=1).reshape(count, -1)
-        for strategy, trials, loss in zip(strategies, asked, losses, strict=True):
-            strategy.tell(trials, loss.tolist())
-        guesses = np.array([strategy.result.xfavorite[:size] for strategy in strategies])
-        yield guesses, float(np.abs(missed).mean(axis=1).min())
+        missed = misses(errors(np.concatenate([each.ask() for each in searches]), seeds))
+        for each, its_own in zip(searches, np.split(missed, len(searches)), strict=True):
+            each.tell(its_own)
+        yield np.array([each.guess for each in searches]), float(mean_error(missed).min())
+
+
+class _Search:
+    """CMA-ES sees one loss for each trial, and alone it stalls where a metric is flat, as
+    retention is until users start to leave. So each generation also gets the Gauss–Newton step of
+    a linear fit to the latest trials, which uses what every target says."""
+
+    def __init__(self, start: Floats, tolerance: float, random: np.random.Generator) -> None:
+        self.guess, self._tolerance = start, tolerance
+        self._strategy = _strategy(start, random)
+        self._asked: list[Floats] = []
+        self._recent: deque[Floats] = deque(maxlen=_GENERATIONS_FITTED)  # positions, then misses
+
+    def ask(self) -> Floats:
+        self._asked = self._strategy.ask()
+        return np.array(self._asked)[:, : len(self.guess)]
+
+    def tell(self, missed: Floats) -> None:
+        size, strategy = len(self.guess), self._strategy
+        strategy.tell(self._asked, mean_error(missed).tolist())
+        hint = np.array(strategy.result.xfavorite)
+        self.guess = hint[:size].copy()
+        self._recent.append(np.column_stack([np.array(self._asked)[:, :size], missed]))
+        positions, seen = np.hsplit(np.concatenate(self._recent), [size])
+        if len(positions) > 2 * size:
+            terms = np.column_stack([np.ones(len(positions)), positions - self.guess])
+            plane = np.linalg.lstsq(terms, seen, rcond=None)[0]
+            hint[:size] += _step(self.guess, plane[0], plane[1:].T, self._tolerance)
+            strategy.inject([strategy.boundary_handler.inverse(hint.clip(0, 1))], force=True)
 
 
 def _strategy(start: Floats, random: np.random.Generator) -> Any:
@@ -88,7 +120,7 @@ def refine(
     )
     trials = np.clip(centres[:, None] + _STEP_SHARES[:, None] * steps[:, None], 0, 1)
     after = misses(errors(trials.reshape(-1, size), seeds)).reshape(count, len(_STEP_SHARES), -1)
-    best = np.arange(count), np.sum(after**2, axis=-1).argmin(axis=1)
+    best = np.arange(count), mean_error(after).argmin(axis=1)
     return trials[best], after[best]
 
 
