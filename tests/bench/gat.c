@@ -163,7 +163,8 @@ static void time_machine(coevo_task *task, __attribute__((unused)) void *unused)
     float *a = filled(task, FLOATS), *c = filled(task, SIDE * SIDE);
     TIME("gemm", 0.2,
          coevo_sgemm(COEVO_AS_IS, COEVO_AS_IS, SIDE, SIDE, SIDE, a, SIDE, a, SIDE, 0, c, SIDE));
-    TIME("read", 0.2, c[0] = memcmp((char *)a, a + 7 * (FLOATS / 14), 2 * FLOATS) != 0);
+    const char *bytes = (char *)a; /* its halves are equal, as `filled` repeats every 28 bytes */
+    TIME("read", 0.2, c[0] = memcmp(bytes, bytes + 28 * (FLOATS / 14), 2 * FLOATS) != 0);
     char library[100];
     coevo_blas_describe(library, sizeof library);
     printf("gemm_work %g\nread_work %g\n", 2 * pow(SIDE, 3), 4.0 * FLOATS);
