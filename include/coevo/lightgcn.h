@@ -18,10 +18,12 @@ typedef struct {
     double weight_decay; /* as in adam.h */
 } coevo_lightgcn_options;
 
+enum { COEVO_PANEL = 16 };
+
 /* Floats in a row of weights or embeddings. Those past the width are zero. */
 static inline int coevo_lightgcn_stride(int width)
 {
-    return (width + 15) / 16 * 16;
+    return (width + COEVO_PANEL - 1) / COEVO_PANEL * COEVO_PANEL;
 }
 
 /* Trains from scratch on a graph from users to items. Each update draws `batch_size` edges, and for
@@ -33,21 +35,24 @@ float *coevo_lightgcn_fit(coevo_task *task, const coevo_lightgcn_options *option
 
 /* ---- The parts, for a training loop of one's own ---- */
 
+/* Columns meet only in the scores, so they are trained in panels that stay in cache. */
+typedef struct {
+    float *weights, *embeddings; /* [row][COEVO_PANEL] */
+    coevo_adam adam;
+} coevo_lightgcn_panel;
+
 typedef struct {
     coevo_task *task;
-    int width, stride, layers;
-    coevo_graph graph; /* undirected */
+    int width, layers, panel_count;
+    coevo_lightgcn_panel *panels;
+    int32_t *rows;     /* [node]; rows go by degree, so that loops have predictable lengths */
+    coevo_graph graph; /* between rows, undirected */
     float *norms;      /* [edge] */
-    coevo_adam adam;
-
-    /* Each is [node][stride]. The gradient takes the place of the embeddings. */
-    float *weights, *embeddings, *gradient;
-    float *inner; /* after embedding, if there are several layers: the sum of all but the last */
-    float *upstream;
+    float *spares[3];  /* each the size of a panel */
 } coevo_lightgcn;
 
-/* Each edge joins its nodes both ways, and repeats count once. The model is on the scratch stack,
- * and its weights are for the caller to set. */
+/* Each edge joins its nodes both ways, and repeats count once. The model is on the scratch stack.
+ * Its weights are zero: set them, then embed. */
 coevo_lightgcn coevo_lightgcn_start(coevo_task *task, const coevo_lightgcn_options *options,
                                     int32_t node_count, const coevo_edge *edges, size_t edge_count);
 
@@ -55,15 +60,24 @@ coevo_lightgcn coevo_lightgcn_start(coevo_task *task, const coevo_lightgcn_optio
 void coevo_lightgcn_draw_weights(coevo_lightgcn *model, int32_t node, int32_t row_count,
                                  coevo_random *random);
 
+/* Each copies one node's vector, [stride]. */
+void coevo_lightgcn_set_weights(coevo_lightgcn *model, int32_t node, const float *vector);
+void coevo_lightgcn_get_weights(const coevo_lightgcn *model, int32_t node, float *vector);
+void coevo_lightgcn_get_embedding(const coevo_lightgcn *model, int32_t node, float *vector);
+
 /* Computes the embeddings from the weights. */
 void coevo_lightgcn_embed(coevo_lightgcn *model);
 
-/* The embedding, [stride], of a further node that has no weights and hears `neighbour` alone, as if
- * one edge joined them but no other node had noticed. */
-void coevo_lightgcn_embed_leaf(const coevo_lightgcn *model, int32_t neighbour, float *embedding);
+/* For each of the first `count` nodes, the embedding of a further node that has no weights and
+ * hears it alone, as if one edge joined them but no other node had noticed. Fills [count][stride].
+ */
+void coevo_lightgcn_embed_leaves(const coevo_lightgcn *model, int32_t count, float *embeddings);
 
-/* Embeds, finds the gradient of the mean loss for scoring each of `count` positive pairs above the
- * negative pair at the same place, and takes a step. Returns that loss. */
+/* The pairs' scores, on the scratch stack. */
+float *coevo_lightgcn_score(const coevo_lightgcn *model, const coevo_edge *pairs, size_t count);
+
+/* Takes a step down the mean loss for scoring each of `count` positive pairs above the negative
+ * pair at the same place, and embeds anew. Returns the loss before the step. */
 double coevo_lightgcn_update(coevo_lightgcn *model, const coevo_edge *positives,
                              const coevo_edge *negatives, size_t count);
 

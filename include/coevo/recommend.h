@@ -29,7 +29,7 @@
     X(REAL, lightgcn_batch_share, 0.1, 0.0001, 1, "Share of the training interactions in an update") \
     X(REAL, lightgcn_learning_rate, 0.05, 0, 1, "Adam's learning rate for LightGCN") \
     X(REAL, rerank_diversity, 0, 0, 1, "Weight of topic variety against the recommender's own order; 0 is off") \
-    X(INTEGER, rerank_pool, 5, 1, 100, "Candidates that the diversity re-ranker sees, for each place it fills")
+    X(INTEGER, rerank_pool, 5, 1, 20, "Candidates that the diversity re-ranker sees, for each place it fills")
 /* clang-format on */
 
 typedef struct {

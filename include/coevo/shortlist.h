@@ -56,6 +56,12 @@ static inline coevo_key coevo_shortlist_floor(coevo_shortlist list)
     return list.keys[list.size - 1];
 }
 
+/* Roughly what the insertions cost when that many offers come in random order. */
+static inline double coevo_shortlist_nanoseconds(double size, double offers)
+{
+    return fmin(size, offers) * (1 + log(fmax(1, offers / size))) * (4 + 0.055 * size);
+}
+
 /* An empty list on the scratch stack. */
 coevo_shortlist coevo_shortlist_start(coevo_task *task, int wanted);
 

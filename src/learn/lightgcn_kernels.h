@@ -1,4 +1,4 @@
-/* The vectorised loops of lightgcn.c. Matrices are [node][the model's stride]. */
+/* The vectorised loop of lightgcn.c. Matrices are [row][COEVO_PANEL]. */
 #ifndef COEVO_LIGHTGCN_KERNELS_H
 #define COEVO_LIGHTGCN_KERNELS_H
 

@@ -60,7 +60,7 @@ static int find_axes(coevo_task *task, coevo_sieve *sieve, const float *queries)
     for (size_t i = 0; i < SAMPLE; i++)
         memcpy(sample + i * width, queries + i * sieve->query_count / SAMPLE * width,
                width * sizeof(float));
-    for (int count = 0; count <= most; count++) {
+    for (int count = 0;; count++) {
         float left = 0, greatest = 0;
         const float *longest = sample;
         for (const float *row = sample; row < sample + SAMPLE * width; row += width) {
@@ -82,7 +82,6 @@ static int find_axes(coevo_task *task, coevo_sieve *sieve, const float *queries)
         for (float *row = sample; row < sample + SAMPLE * width; row += width)
             add_multiple(row, -dot(row, axis, width), axis, width);
     }
-    return 0;
 }
 
 void coevo_sieve_sketch(const coevo_sieve *sieve, const float *vectors, int32_t count,

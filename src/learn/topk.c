@@ -3,7 +3,7 @@
 #include "topk_kernels.h"
 
 /* Sifting goes by the floors as they stood before a batch of items. */
-enum { BATCH = 384, BATCHES_PER_POLL = 32, FEWEST_TO_SIFT = 4 * COEVO_TILE };
+enum { BATCH = 384, FEWEST_TO_SIFT = 4 * COEVO_TILE };
 
 static coevo_factors factors_of(coevo_task *task, int width, const float *rows)
 {
@@ -26,6 +26,7 @@ static coevo_tile start_tile(coevo_task *task, const coevo_search *search)
 {
     coevo_tile tile = {.vectors = factors_of(task, search->width, search->items),
                        .item_ids = search->item_ids,
+                       .lists = COEVO_SCRATCH(task, coevo_shortlist, COEVO_TILE),
                        .admitted = COEVO_SCRATCH(task, uint64_t, id_span(search)),
                        .first_id = search->item_count > 0 ? coevo_id_at(search->item_ids, 0) : 0};
     if (is_sifted(search)) {
@@ -81,8 +82,8 @@ static void search_tile(coevo_task *task, const coevo_search *search, coevo_tile
         for (int i = 0; i < count; i++)
             rows[i] = first + i;
         kernels->scan(tile, rows, is_sifted(search) ? kernels->sift(tile, rows, count) : count);
-        if (first % (BATCH * BATCHES_PER_POLL) == 0)
-            coevo_task_poll(task);
+
+        coevo_task_poll(task);
     }
 }
 

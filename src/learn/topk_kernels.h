@@ -21,7 +21,7 @@ typedef struct {
     int32_t first_id;
 
     int count;
-    coevo_shortlist lists[COEVO_TILE];
+    coevo_shortlist *lists;   /* [count] */
     float floors[COEVO_TILE]; /* the lists' floors' scores, then infinities */
 } coevo_tile;
 

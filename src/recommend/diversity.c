@@ -125,7 +125,7 @@ static coevo_cost estimate(const coevo_recommender_settings *settings, const coe
     coevo_workload pooled = *load;
     pooled.length *= settings->rerank_pool;
     coevo_cost cost = coevo_recommender_named(settings)->estimate(settings, &pooled);
-    cost.seconds += load->rankings * load->users * pooled.length * 1e-8;
+    cost.seconds += load->rankings * load->users * (load->length * 1e-8 + pooled.length * 2e-9);
     cost.bytes += 4 * load->users * pooled.length;
     return cost;
 }

@@ -27,12 +27,6 @@ typedef struct {
     float *leaves;              /* [user][stride]: the embedding of their next item */
 } lightgcn;
 
-static void copy_row(const lightgcn *self, float *to, size_t to_row, const float *from,
-                     size_t from_row)
-{
-    memcpy(to + to_row * self->stride, from + from_row * self->stride, self->stride * sizeof *to);
-}
-
 static void normalise(const lightgcn *self, float *rows, size_t count)
 {
     for (float *row = rows; row < rows + count * self->stride; row += self->stride) {
@@ -49,7 +43,9 @@ static void embed_items(void *state, const coevo_view *view, const int32_t *item
 {
     const lightgcn *self = state;
     for (int32_t i = 0; i < count; i++)
-        copy_row(self, embeddings, i, self->leaves, view->items[items[i]].author);
+        memcpy(embeddings + i * self->stride,
+               self->leaves + view->items[items[i]].author * self->stride,
+               self->stride * sizeof(float));
 }
 
 static void *create(coevo_task *task, const coevo_recommender_settings *settings,
@@ -69,15 +65,11 @@ static coevo_lightgcn build_model(const lightgcn *self, const coevo_view *view,
                                   const coevo_examples *examples)
 {
     const coevo_recommender_settings *settings = self->settings;
-    coevo_edge *edges =
-        COEVO_SCRATCH(self->task, coevo_edge, examples->training_count + examples->item_count);
-    size_t count = examples->training_count;
-    memcpy(edges, examples->training, count * sizeof *edges);
-    for (int32_t i = 0; i < examples->item_count; i++)
-        edges[count++] = (coevo_edge){view->items[examples->items[i]].author, view->user_count + i};
     coevo_lightgcn_options options = {settings->lightgcn_width, settings->lightgcn_layers,
                                       settings->lightgcn_learning_rate, 0};
-    return coevo_lightgcn_start(self->task, &options, examples->node_count, edges, count);
+    return coevo_lightgcn_start(self->task, &options, examples->node_count,
+                                coevo_examples_links(self->task, examples, view),
+                                examples->link_count);
 }
 
 /* Users draw their weights once. An item new to the window starts at zero, like the leaf it was. */
@@ -89,14 +81,16 @@ static void restore_weights(const lightgcn *self, const coevo_view *view,
         if (self->weights.count == 0)
             coevo_lightgcn_draw_weights(model, user, 0, &random);
         else
-            copy_row(self, model->weights, user, self->weights.at, user);
+            coevo_lightgcn_set_weights(model, user, self->weights.at + user * self->stride);
     }
     for (size_t i = 0; i < self->items.count; i++) {
         int32_t item = self->items.at[i];
         int32_t node = item < examples->oldest_item ? -1 : coevo_examples_node(examples, item);
         if (node >= 0)
-            copy_row(self, model->weights, node, self->weights.at, view->user_count + i);
+            coevo_lightgcn_set_weights(model, node,
+                                       self->weights.at + (view->user_count + i) * self->stride);
     }
+    coevo_lightgcn_embed(model);
 }
 
 static void keep_weights(lightgcn *self, const coevo_examples *examples,
@@ -108,29 +102,29 @@ static void keep_weights(lightgcn *self, const coevo_examples *examples,
         COEVO_PUSH(self->task, self->items, examples->items[i]);
     COEVO_RESERVE(self->task, self->weights, count);
     self->weights.count = count;
-    memcpy(self->weights.at, model->weights, count * sizeof(float));
+    for (int32_t node = 0; node < examples->node_count; node++)
+        coevo_lightgcn_get_weights(model, node, self->weights.at + node * self->stride);
 }
 
 static void publish_embeddings(lightgcn *self, const coevo_view *view,
                                const coevo_examples *examples, const coevo_lightgcn *model)
 {
-    float *users = coevo_ranker_reset(self->ranker);
-    for (int32_t user = 0; user < view->user_count; user++) {
-        copy_row(self, users, user, model->embeddings, user);
-        coevo_lightgcn_embed_leaf(model, user, self->leaves + user * self->stride);
-    }
-    float *items = coevo_ranker_meet_active(self->ranker, view);
+    float *users = coevo_ranker_reset(self->ranker),
+          *items = coevo_ranker_meet_active(self->ranker, view);
+    for (int32_t user = 0; user < view->user_count; user++)
+        coevo_lightgcn_get_embedding(model, user, users + user * self->stride);
     for (int32_t i = 0; i < view->active_count; i++)
-        copy_row(self, items, i, model->embeddings, coevo_examples_node(examples, view->active[i]));
+        coevo_lightgcn_get_embedding(model, coevo_examples_node(examples, view->active[i]),
+                                     items + i * self->stride);
+    coevo_lightgcn_embed_leaves(model, view->user_count, self->leaves);
     normalise(self, users, view->user_count);
-    normalise(self, self->leaves, view->user_count);
     normalise(self, items, view->active_count);
+    normalise(self, self->leaves, view->user_count);
 }
 
 static double validation_auc(const coevo_lightgcn *model, coevo_batch held_out)
 {
-    float *scores = COEVO_SCRATCH(model->task, float, held_out.count);
-    coevo_pair_scores(model->embeddings, model->stride, held_out.pairs, held_out.count, scores);
+    const float *scores = coevo_lightgcn_score(model, held_out.pairs, held_out.count);
     return coevo_auc(model->task, scores, held_out.positives, scores + held_out.positives,
                      held_out.count - held_out.positives);
 }
@@ -153,11 +147,11 @@ static void train(void *state, const coevo_view *view, coevo_training *report)
                                   batch.count - batch.positives);
         coevo_scratch_release(task, before_batch);
     }
-    coevo_lightgcn_embed(&model);
+
     keep_weights(self, &examples, &model);
     publish_embeddings(self, view, &examples, &model);
     *report = (coevo_training){.validation_auc = validation_auc(&model, examples.validation),
-                               .epochs = model.adam.steps,
+                               .epochs = model.panels[0].adam.steps,
                                .nodes = examples.node_count,
                                .edges = coevo_graph_edge_count(&model.graph)};
     coevo_scratch_release(task, mark);
@@ -176,7 +170,17 @@ static float score(void *state, const coevo_view *view, int32_t user, int32_t it
 
 static coevo_cost estimate(const coevo_recommender_settings *settings, const coevo_workload *load)
 {
-    return coevo_ranker_estimate(load, settings->lightgcn_width, load->cycles);
+    int stride = coevo_lightgcn_stride(settings->lightgcn_width);
+    double interactions = load->interactions * load->history;
+    double nodes = load->users + load->active_items + load->posts * load->history;
+    double update =
+        stride * (2.6 * nodes + 0.023 * settings->lightgcn_layers * (nodes + interactions)) +
+        200 * interactions * settings->lightgcn_batch_share;
+    coevo_cost cost = coevo_ranker_estimate(load, stride, load->cycles);
+    cost.seconds +=
+        coevo_seconds_at_scale(load, load->cycles * settings->lightgcn_updates * update);
+    cost.bytes += nodes * (26 * stride + 200) + 85 * interactions;
+    return cost;
 }
 
 const coevo_recommender coevo_lightgcn_recommender = {.name = "lightgcn",

@@ -93,9 +93,13 @@ static void rank(void *state, const coevo_view *view, coevo_ranking *ranking)
 
 static coevo_cost estimate(const coevo_recommender_settings *settings, const coevo_workload *load)
 {
-    return (coevo_cost){.seconds = load->cycles * load->users * load->ties * 5e-10,
-                        .bytes = load->users * (8 * circle_size(settings, load->users) + 200) +
-                                 30 * load->ties};
+    double size = circle_size(settings, load->users);
+    double sweeps = 2.3 * sqrt(log(settings->pagerank_tolerance) / log(settings->pagerank_damping));
+    double cycle = 0.014 * sweeps * (load->ties + load->users) +
+                   coevo_shortlist_nanoseconds(size, load->users);
+    double each_user = load->cycles * cycle + 32 * load->rankings * load->length;
+    return (coevo_cost){coevo_seconds_at_scale(load, load->users * each_user),
+                        load->users * (8 * size + 200) + 30 * load->ties};
 }
 
 const coevo_recommender coevo_pagerank_recommender = {.name = "pagerank",

@@ -75,9 +75,9 @@ static float score(void *state, const coevo_view *view, int32_t user, int32_t it
 static coevo_cost estimate(const coevo_recommender_settings *settings, const coevo_workload *load)
 {
     (void)settings;
-    return (coevo_cost){.seconds = load->rankings *
-                                   (load->users * load->length * 2e-8 + load->active_items * 1e-8),
-                        .bytes = 40 * load->active_items};
+    return (coevo_cost){
+        coevo_seconds_at_scale(load, 9 * load->rankings * load->users * load->length),
+        40 * load->active_items + 8 * load->posts * load->rankings};
 }
 
 const coevo_recommender coevo_popularity_recommender = {

@@ -108,9 +108,9 @@ static float score(void *task, const coevo_view *view, int32_t user, int32_t ite
 static coevo_cost estimate(const coevo_recommender_settings *settings, const coevo_workload *load)
 {
     (void)settings;
-    return (coevo_cost){.seconds =
-                            load->rankings * (load->users * 2e-7 + load->active_items * 2e-7),
-                        .bytes = 32 * load->active_items};
+    double each = 20 * load->users * load->length + 30 * load->active_items;
+    return (coevo_cost){coevo_seconds_at_scale(load, load->rankings * each),
+                        32 * load->active_items};
 }
 
 const coevo_recommender coevo_random_recommender = {

@@ -181,8 +181,10 @@ float coevo_ranker_score(const coevo_ranker *ranker, int32_t user, int32_t item)
 
 coevo_cost coevo_ranker_estimate(const coevo_workload *load, int width, double resets)
 {
-    double scored = resets * load->active_items + 2 * load->rankings * load->posts;
-    return (coevo_cost){
-        .seconds = load->users * (scored * (width + 16) * 1e-11 + load->rankings * 1e-6),
-        .bytes = 4 * width * (load->users + 2 * load->active_items) + 256 * load->users};
+    double size = list_size_for((int)load->length), scans = fmax(resets, load->rankings / 12);
+    double products = scans * load->active_items + (load->rankings - resets) * load->posts;
+    double each_user = products * (0.0052 * width + 0.12) + 8 * load->rankings * load->length +
+                       1.5 * scans * coevo_shortlist_nanoseconds(size, load->active_items);
+    return (coevo_cost){1e-9 * load->users * each_user, load->users * (6 * width + 8 * size) +
+                                                            load->active_items * (8 * width + 50)};
 }

@@ -7,12 +7,12 @@ static const coevo_recommender *const recommenders[] = {
     &coevo_gat_recommender,        &coevo_similarity_recommender,
     &coevo_random_recommender,     &none,
     &coevo_popularity_recommender, &coevo_pagerank_recommender,
-    &coevo_lightgcn_recommender,
+    &coevo_lightgcn_recommender,   NULL,
 };
 
 const char *coevo_recommender_name(int index)
 {
-    return (size_t)index < COEVO_COUNT(recommenders) ? recommenders[index]->name : NULL;
+    return recommenders[index] ? recommenders[index]->name : NULL;
 }
 
 const coevo_recommender *coevo_recommender_named(const coevo_recommender_settings *settings)

@@ -3,6 +3,7 @@
 import json
 import sys
 import time
+import warnings
 
 import numpy as np
 import torch
@@ -12,6 +13,7 @@ from torch_geometric.nn.conv.gcn_conv import gcn_norm
 from torch_geometric.utils import to_torch_csr_tensor, to_undirected
 
 BATCH = 8192
+warnings.filterwarnings("ignore", "Sparse")
 
 edges = torch.tensor(np.fromfile(sys.argv[1], np.int32).reshape(-1, 2).T).long()
 users = int(edges[0].max()) + 1

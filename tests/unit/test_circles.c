@@ -9,7 +9,7 @@
 typedef struct {
     int32_t users, ties;
     bool ring; /* in place of random ties: the slowest to converge */
-    double damping, tolerance;
+    float damping, tolerance;
     int size;
 } example;
 

@@ -7,13 +7,23 @@
 
 static const char *const fixtures[] = {"lightgcn/usual", "lightgcn/narrow", "lightgcn/deep"};
 
+enum { WIDEST = 112 };
+
+/* After the first step, Adam's mean is a tenth of the gradient. */
+static void get_gradient(const coevo_lightgcn *model, int32_t node, float *vector)
+{
+    for (int i = 0; i < model->width; i++)
+        vector[i] = 10 * model->panels[i / COEVO_PANEL]
+                             .adam.mean[model->rows[node] * COEVO_PANEL + i % COEVO_PANEL];
+}
+
 static void expect_rows(fixture *file, const char *what, const coevo_lightgcn *model,
-                        const float *rows)
+                        void (*get)(const coevo_lightgcn *, int32_t, float *))
 {
     size_t count = (size_t)model->graph.node_count * model->width;
-    float *packed = COEVO_SCRATCH(model->task, float, count);
-    for (size_t i = 0; i < count; i++)
-        packed[i] = rows[i / model->width * model->stride + i % model->width];
+    float *packed = COEVO_SCRATCH(model->task, float, count + WIDEST);
+    for (int32_t node = 0; node < model->graph.node_count; node++)
+        get(model, node, packed + node * model->width);
     fixture_expect(file, what, packed, count);
 }
 
@@ -27,19 +37,21 @@ TASK_TEST(embeddings_gradients_and_five_steps_agree_with_pytorch_geometric)
     coevo_lightgcn_options options = {sizes[1], sizes[2], rates[0], rates[1]};
     coevo_lightgcn model = coevo_lightgcn_start(task, &options, sizes[0], edges, file.count / 2);
     const float *weights = fixture_next(&file);
-    for (int i = 0; i < file.count; i++)
-        model.weights[i / model.width * model.stride + i % model.width] = weights[i];
+    for (int32_t node = 0; node < sizes[0]; node++)
+        coevo_lightgcn_set_weights(
+            &model, node,
+            memcpy((float[WIDEST]){0}, weights + node * model.width, model.width * sizeof(float)));
 
     coevo_lightgcn_embed(&model);
-    expect_rows(&file, "embeddings", &model, model.embeddings);
+    expect_rows(&file, "embeddings", &model, coevo_lightgcn_get_embedding);
     for (int step = 0; step < 5; step++) {
         const coevo_edge *positives = fixture_next(&file), *negatives = fixture_next(&file);
         float loss = coevo_lightgcn_update(&model, positives, negatives, file.count / 2);
         fixture_expect(&file, "loss", &loss, 1);
         if (step == 0)
-            expect_rows(&file, "gradient", &model, model.gradient);
+            expect_rows(&file, "gradient", &model, get_gradient);
     }
-    expect_rows(&file, "weights", &model, model.weights);
+    expect_rows(&file, "weights", &model, coevo_lightgcn_get_weights);
 }
 
 /* On one edge each layer swaps the two weights, so node 0's layers are 3, 5, 3 and so on. */
@@ -47,10 +59,10 @@ TASK_TEST(a_leaf_hears_all_but_its_neighbours_last_layer)
 {
     coevo_lightgcn model = coevo_lightgcn_start(task, &(coevo_lightgcn_options){1, _i, 0, 0}, 2,
                                                 &(coevo_edge){0, 1}, 1);
-    model.weights[0] = 3, model.weights[model.stride] = 5;
-    coevo_lightgcn_embed(&model);
-    float leaf[16], sums[] = {0, 3, 8, 11, 16};
-    coevo_lightgcn_embed_leaf(&model, 0, leaf);
+    coevo_lightgcn_set_weights(&model, 0, (float[COEVO_PANEL]){3});
+    coevo_lightgcn_set_weights(&model, 1, (float[COEVO_PANEL]){5});
+    float leaf[COEVO_PANEL], sums[] = {0, 3, 8, 11, 16};
+    coevo_lightgcn_embed_leaves(&model, 1, leaf);
     ck_assert_float_eq_tol(leaf[0], sums[_i] / sqrtf(2) / (_i + 1), 1e-6);
 }
 

@@ -226,8 +226,9 @@ TASK_TEST(random_puts_each_item_in_each_place_equally_often)
         agreements += ranking.items[0] == ranking.items[ITEMS];
     }
     double statistic = 0, expected = (double)STEPS / ITEMS, mean = ITEMS * (ITEMS - 1);
-    for (int cell = 0; cell < ITEMS * ITEMS; cell++)
-        statistic += pow(counts[cell / ITEMS][cell % ITEMS] - expected, 2) / expected;
+    for (int place = 0; place < ITEMS; place++)
+        for (int item = 0; item < ITEMS; item++)
+            statistic += pow(counts[place][item] - expected, 2) / expected;
     ck_assert_double_eq_tol(statistic, mean, 4 * sqrt(2 * mean));
     ck_assert_double_lt(agreements, 2 * expected);
 }
