@@ -15,7 +15,7 @@
 enum { CANNOT_EXECUTE = 127, FIRST_SIGNAL_STATUS = 128 };
 
 /* Shared memory and loopback only, no pinning beside the machine's other work, and no banner.
- * Open MPI 4 reads OMPI_MCA_, and 5 reads PRTE_MCA_ for its launcher. MPICH needs none of it. */
+ * Open MPI 4 reads OMPI_MCA_, and 5 reads PRTE_MCA_ for its launcher. MPICH reads HYDRA_. */
 static const char *const LOCAL_SETTINGS[][2] = {
     {"OMPI_ALLOW_RUN_AS_ROOT", "1"},
     {"OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1"},
@@ -29,6 +29,8 @@ static const char *const LOCAL_SETTINGS[][2] = {
     {"PRTE_MCA_rmaps_default_mapping_policy", ":oversubscribe"},
     {"PRTE_MCA_hwloc_default_binding_policy", "none"},
     {"PRTE_MCA_prte_execute_quiet", "1"},
+    {"PRTE_MCA_prte_if_include", "lo"},
+    {"HYDRA_IFACE", "lo"},
 };
 
 static void set_environment(const char *count)

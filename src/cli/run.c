@@ -131,9 +131,11 @@ static void compute(coevo_task *task, sweeper *it, const coevo_plan *plan)
 static _Noreturn void end_stopped(coevo_task *task, const sweeper *it, const coevo_ledger *ledger)
 {
     int reason = coevo_stop_reason();
-    const char *why = reason > 0   ? strsignal(reason)
-                      : reason < 0 ? "time limit"
-                                   : "the runs that are left would not end within the time limit";
+    const char *why = "the runs that are left would not end within the time limit";
+    if (reason > 0)
+        why = strsignal(reason);
+    else if (reason == COEVO_STOP_DEADLINE)
+        why = it->meter.latest.finished > 0 ? "time limit" : "no run ended within the time limit";
     coevo_task_fail(task, COEVO_STOPPED, "stopped (%s) with %zu of %s done in %s", why,
                     coevo_ledger_count(ledger, COEVO_RUN_DONE),
                     coevo_count_format(ledger->row_count, "run").text, it->call->output);

@@ -48,7 +48,8 @@ static double value_numbered(const coevo_parameter *parameter, double number)
     return fits ? number : NAN;
 }
 
-/* `values` points at the parameter's value in the first configuration. */
+/* `values` points at the parameter's value in the first configuration. They hold the default
+ * already, and most are left alone, since each is on a cache line of its own. */
 static void read_known(coevo_results *results, hid_t dataset, const coevo_parameter *parameter,
                        double *values, size_t stride)
 {
@@ -62,7 +63,7 @@ static void read_known(coevo_results *results, hid_t dataset, const coevo_parame
                                     : value_numbered(parameter, stored.numbers[i]);
         if (isnan(value))
             ledger->configs[i].misfit = misfit;
-        else
+        else if (value != parameter->preset)
             values[i * stride] = value;
     }
 }

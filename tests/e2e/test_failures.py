@@ -46,7 +46,8 @@ def test_a_signal_to_any_one_rank_stops_them_all(lab):
 
 def test_the_time_limit_interrupts_a_run_that_was_underestimated(lab):
     lab.write(base={"nap": 1000, "candour": 0})
-    assert "stopped" in lab.run("--time-limit", "0:01", expect=75, timeout=60).stderr
+    errors = lab.run("--time-limit", "0:01", expect=75, timeout=60).stderr
+    assert "stopped" in errors and ("no run ended within" in errors or not lab.started())
 
 
 def test_no_run_starts_that_cannot_end_in_time(lab):
