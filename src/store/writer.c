@@ -57,12 +57,17 @@ static const coevo_hdf *file_in(coevo_task *task, coevo_writer *writer)
     return &writer->file;
 }
 
-/* From inside the file's folder, since Open MPI 4 overflows a buffer on a path of 250 bytes and
- * MPICH takes what precedes a colon for a kind of file system. */
-static void open_shared(coevo_hdf *file)
+/* From inside the file's folder, since Open MPI 4 overflows a buffer on a path of 250 bytes. */
+static void open_shared(coevo_writer *writer)
 {
+    coevo_hdf *file = &writer->file;
     const char *folder = coevo_disk_folder_of(file->task, file->path);
-    const char *name = coevo_format(file->task, "./%s", basename(file->path));
+    const char *name = basename(file->path);
+#ifdef MPICH_VERSION
+    /* MPICH takes what precedes a colon for a kind of file system. */
+    if (strchr(name, ':'))
+        name = coevo_format(file->task, "/proc/self/fd/%d", writer->descriptor);
+#endif
     int home = open(".", O_PATH | O_CLOEXEC);
     if (chdir(folder) != 0)
         coevo_task_fail(file->task, COEVO_FAILED, "cannot enter %s: %s", folder, strerror(errno));
@@ -84,7 +89,7 @@ coevo_writer *coevo_writer_open(coevo_task *task, const char *path, const coevo_
     writer->descriptor = open(path, O_WRONLY | O_CLOEXEC);
     if (writer->descriptor < 0)
         coevo_task_fail(task, COEVO_FAILED, "cannot write %s: %s", path, strerror(errno));
-    open_shared(file);
+    open_shared(writer);
 
     coevo_ledger *ledger = &writer->ledger;
     ledger->row_count = coevo_hdf_length(file, "run");
