@@ -4,7 +4,11 @@
 
 #include "command.h"
 
-/* Returns the ranks' status. They have spoken for themselves, unless the message says more. */
+/* Returns rank 0's status and message. */
 coevo_status coevo_launch(const coevo_call *call, long ranks, coevo_error *error);
+
+/* What a rank returns as its own status. Under -j it hands a failure to the waiting process, and
+ * succeeds, since a launcher prints a banner for a rank that does not. */
+coevo_status coevo_launch_report(coevo_status status, const coevo_error *error);
 
 #endif

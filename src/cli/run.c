@@ -231,7 +231,7 @@ static coevo_status take_part(sweeper *it, coevo_error *error)
         fprintf(stderr, "coevo: rank %d: %s\n", it->world.rank, error->message);
     coevo_world_leave(&it->world);
     /* A rank that leaves the talking to the first must succeed, or the launcher may kill that. */
-    return error->message[0] ? status : COEVO_OK;
+    return error->message[0] ? coevo_launch_report(status, error) : COEVO_OK;
 }
 
 static coevo_status read_options(const coevo_call *call, long *jobs, double *limit,
