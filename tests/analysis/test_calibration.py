@@ -120,7 +120,7 @@ def test_the_command_fits_a_graph_and_writes_a_sweep_that_runs(tmp_path):
     run_coevo(*shlex.split(printed.splitlines()[-1])[2:], "-o", "options.h5", "--seeds", 1)
     runs = coevo.table(coevo.open("options.h5"))
     assert list(runs["recommender"]) == ["none", "similarity"]
-    assert set(runs["n_users"]) == {60}
+    assert (set(runs["n_users"]), set(runs["t_activate"])) == ({60}, {1})
     assert set(runs["initial_follows"]) == set(pd.read_csv("results/mine/fits.csv").iloc[:, 1])
 
 
@@ -164,6 +164,13 @@ def test_the_starting_structure_is_refused_however_it_is_given():
 def test_refusals_name_the_cause(change, cause):
     with pytest.raises(InputError, match=cause):
         calibrate(LIKES | change, "out", ranks=1)
+
+
+@pytest.mark.system
+def test_the_fit_is_the_same_on_ranks_from_a_launcher():
+    alone = calibrate(LIKES, "alone", ranks=1)
+    launched = calibrate(LIKES, "launched", launcher=["mpirun", "-n", "2"])
+    pd.testing.assert_frame_equal(launched.errors, alone.errors, check_exact=True)
 
 
 def test_copies_of_the_command_under_a_launcher_are_refused():

@@ -66,7 +66,7 @@ class Problem:
 def read_problem(source: Mapping[str, Any] | PathLike) -> Problem:
     study = Section.load(source).allow([*_KEYS, "search"])
     space, graph = read_space(study, "fit", ["start"]), study.path("graph")
-    space = replace(space, base=_complete_base(space, graph))
+    space = replace(space, base=_complete_base(study.section("base"), space, graph))
     measured = _measure(graph) if graph else {}
     targets, held_out = (
         _read_targets(study.section(key), space, measured) for key in ("targets", "held_out")
@@ -93,11 +93,15 @@ def read_problem(source: Mapping[str, Any] | PathLike) -> Problem:
     return problem
 
 
-def _complete_base(space: Space, graph: Path | None) -> dict[str, Any]:
-    """No feed, and as many users as the graph has, unless the file says otherwise."""
-    base = {"recommender": "none", **space.base}
-    sized = base.get("network") or "n_users" in [*base, *(each.name for each in space.ranges)]
-    return {**base, "n_users": int(local_users(graph).sum())} if graph and not sized else base
+def _complete_base(fixed: Section, space: Space, graph: Path | None) -> dict[str, Any]:
+    """Unless the file says otherwise: no feed, any feed from halfway, and the graph's size."""
+    usual: dict[str, Any] = {"recommender": "none"}
+    if "steps" in fixed.values:
+        usual["t_activate"] = max(int(fixed.number("steps")) // 2, 1)
+    if graph and not space.base.get("network"):
+        usual["n_users"] = int(local_users(graph).sum())
+    fitted = [each.name for each in space.ranges]
+    return {name: usual[name] for name in usual if name not in fitted} | dict(space.base)
 
 
 def local_users(graph: Path) -> NDArray[np.bool_]:
@@ -160,7 +164,7 @@ def _read_compare(compare: Section, space: Space) -> Mapping[str, Any]:
             compare.refuse(f"{each.name} is also fitted")
     feed = space.base["recommender"]
     feed = space.parameters["recommender"]["default"] if feed == "none" else feed
-    return compare.allow(space.parameters, "parameter").values or {"recommender": ["none", feed]}
+    return {"recommender": ["none", feed], **compare.allow(space.parameters, "parameter").values}
 
 
 def _read_search(study: Section, space: Space) -> Search:
