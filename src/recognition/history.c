@@ -70,10 +70,11 @@ coevo_graph coevo_two_steps(coevo_task *task, const coevo_graph *first, const co
 
 static void count_known(const coevo_corpus *corpus, coevo_history *history)
 {
-    for (const coevo_edge *link = corpus->writes.at;
-         link < corpus->writes.at + corpus->writes.count; link++)
-        if (link->to < history->paper_count && link->from >= history->author_count)
-            history->author_count = link->from + 1;
+    for (size_t i = 0; i < corpus->writes.count; i++) {
+        coevo_edge link = corpus->writes.at[i];
+        if (link.to < history->paper_count && link.from >= history->author_count)
+            history->author_count = link.from + 1;
+    }
     for (size_t i = 0; i < corpus->about.count; i++) {
         coevo_edge link = corpus->about.at[i];
         if (link.from < history->paper_count && link.to >= history->topic_count)

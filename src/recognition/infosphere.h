@@ -17,18 +17,19 @@
 
 #include "history.h"
 
-/* The recommenders that are hypotheses, besides none. */
+/* Besides none, the recommenders that are hypotheses, and those that are not. Each also has a row
+ * in recommenders.c. */
 #define SUSPECTS(X) \
     X(TOP_PAPER, "top_paper") X(TOP_PAPER_TOPIC, "top_paper_topic") X(LIGHTGCN, "lightgcn")
-#define SUSPECT_ID(id, name) id,
+#define OUTSIDERS(X) X(RECENT_TOPIC, "recent_topic") X(COAUTHOR_FEED, "coauthor_feed")
 
+#define RECOMMENDER_ID(id, name) id,
 typedef enum {
     NO_RECOMMENDER,
-    SUSPECTS(SUSPECT_ID) HYPOTHESES,
-    RECENT_TOPIC = HYPOTHESES,
-    COAUTHOR_FEED,
-    RECOMMENDERS
+    SUSPECTS(RECOMMENDER_ID) OUTSIDERS(RECOMMENDER_ID) RECOMMENDERS
 } coevo_paper_recommender;
+
+enum { HYPOTHESES = RECENT_TOPIC };
 
 /* How far each ranking goes. The papers shown are its head. */
 enum { RANKING_DEPTH = 200 };

@@ -129,21 +129,17 @@ static void rank_by_lightgcn(const request *job)
     coevo_top_k(job->task, &search, RANKING_DEPTH, (int32_t *)job->ranking);
 }
 
-static const struct {
-    const char *name;
-    void (*rank)(const request *job);
-} recommenders[RECOMMENDERS + 1] = {
-    [NO_RECOMMENDER] = {"none", NULL},
-    [TOP_PAPER] = {"top_paper", rank_top_papers},
-    [TOP_PAPER_TOPIC] = {"top_paper_topic", rank_top_papers_by_topic},
-    [LIGHTGCN] = {"lightgcn", rank_by_lightgcn},
-    [RECENT_TOPIC] = {"recent_topic", rank_recent_papers_by_topic},
-    [COAUTHOR_FEED] = {"coauthor_feed", rank_coauthors_papers},
+static void (*const rankers[RECOMMENDERS])(const request *job) = {
+    [TOP_PAPER] = rank_top_papers,           [TOP_PAPER_TOPIC] = rank_top_papers_by_topic,
+    [LIGHTGCN] = rank_by_lightgcn,           [RECENT_TOPIC] = rank_recent_papers_by_topic,
+    [COAUTHOR_FEED] = rank_coauthors_papers,
 };
+
+#define NAME(id, name) name,
 
 const char *coevo_paper_recommender_name(int recommender)
 {
-    return recommenders[recommender].name;
+    return (const char *[]){"none", SUSPECTS(NAME) OUTSIDERS(NAME) NULL}[recommender];
 }
 
 coevo_infosphere coevo_infosphere_recommended(coevo_task *task, const coevo_history *history,
@@ -155,8 +151,8 @@ coevo_infosphere coevo_infosphere_recommended(coevo_task *task, const coevo_hist
     job.ranking = coevo_scratch_take(task, audience->count, sizeof *job.ranking);
     memset(job.ranking, -1, audience->count * sizeof *job.ranking);
     coevo_mark mark = coevo_scratch_mark(task);
-    if (recommenders[recommender].rank)
-        recommenders[recommender].rank(&job);
+    if (recommender != NO_RECOMMENDER)
+        rankers[recommender](&job);
     coevo_scratch_release(task, mark);
 
     coevo_edge *shown =
