@@ -69,7 +69,7 @@ def test_the_matrix_mixes_no_settings_unasked(mixed):
     losses = recognition.matrix(mixed, pool="year")
     assert losses.loc["lightgcn", "lightgcn"] == pytest.approx(0.6 * 0.4 + 0.4 * 0.503)
     drawn = recognition.plot_matrix(mixed, pool="year").images[0].get_array()
-    assert drawn[1, 3] == pytest.approx(0.48 - 0.4412, abs=1e-3)
+    assert drawn[1, 3] == pytest.approx(480 - 441.2)
 
 
 def test_an_effect_is_detectable_only_if_every_larger_one_is(power):

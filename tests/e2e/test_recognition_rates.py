@@ -65,7 +65,7 @@ def test_the_linear_matrix(corpus):
     verdicts = recognition.verdicts(coevo.select(ds, "matrix"))
     planted = verdicts.query(PLANTED)
     assert (planted["lowest_loss"] == planted["truth"]).mean() >= 0.95
-    assert is_right(planted).mean() >= {"aminer": 0.9, "vispubdata": 0.8}[corpus.stem]
+    assert is_right(planted).mean() >= 0.9
     assert wrong_names(verdicts).mean() <= 0.02
 
 
@@ -80,8 +80,7 @@ def test_no_recommender_is_named_from_real_pairs(corpus):
 @pytest.mark.long
 def test_truths_that_are_not_quite_among_the_hypotheses(corpus):
     verdicts = recognition.verdicts(run_shipped("recognition-limits", corpus))
-    assert not wrong_names(verdicts.query("truth != 'coauthor_feed'")).any()
-    assert wrong_names(verdicts.query("truth == 'coauthor_feed'")).mean() <= 0.25
+    assert wrong_names(verdicts).mean() <= 0.02
 
 
 @pytest.mark.long

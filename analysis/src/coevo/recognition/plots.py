@@ -28,8 +28,10 @@ def plot_matrix(ds: xr.Dataset, *, pool: Pool = (), ax: Axes | None = None) -> A
     Losses differ far more between truths than within a row, which is where the evidence is.
     """
     losses = tables.matrix(ds, pool=pool)
-    gains = losses.rsub(losses["none"], axis=0).round(3) + 0
-    return draw_matrix(gains, ax=ax, label="mean held-out loss below that of none", diverging=True)
+    gains = 1000 * losses.rsub(losses["none"], axis=0)
+    return draw_matrix(
+        gains, ax=ax, label="mean held-out loss below that of none, in thousandths", diverging=True
+    )
 
 
 def plot_rates(ds: xr.Dataset, *, pool: Pool = (), ax: Axes | None = None) -> Axes:

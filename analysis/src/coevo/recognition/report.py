@@ -97,7 +97,7 @@ def _rates(runs: xr.Dataset) -> Iterator[Block]:
 def _power(runs: xr.Dataset) -> Iterator[Block]:
     yield (
         "A verdict of “none” speaks against effects at least this large, of these recommenders. "
-        "It says little about smaller ones."
+        "It says little about smaller ones, and real pairs are likely to be harder than these."
     )
     yield Table(
         tables.detectable(runs),
