@@ -1,9 +1,7 @@
 """The package with the real program, and on the files that it writes."""
 
 import json
-import os
 import re
-import signal
 import subprocess
 import sys
 import time
@@ -69,9 +67,13 @@ def test_the_program_is_found_by_variable_then_path(tmp_path, monkeypatch):
 
 
 @pytest.mark.filterwarnings("ignore::coevo.IncompleteWarning")
-def test_a_running_sweep_can_be_read_and_an_interrupt_stops_it():
+def test_a_running_sweep_can_be_read_and_killing_python_stops_it():
     sweep = {"seeds": 2000, "base": {"recommender": "none", "n_users": 300}}
-    code = f"import coevo; coevo.run({sweep}, 'r.h5', ranks=2)"
+    code = (
+        "import argparse, coevo; from coevo.command import run_command; "
+        f"action = lambda _: coevo.run({sweep}, 'r.h5', ranks=2); "
+        "raise SystemExit(run_command(argparse.ArgumentParser(), action))"
+    )
     with subprocess.Popen([sys.executable, "-c", code], stderr=subprocess.DEVNULL) as python:
         try:
             while not (Path("r.h5").exists() and (live := coevo.open("r.h5")).sizes["run"]):
@@ -79,7 +81,8 @@ def test_a_running_sweep_can_be_read_and_an_interrupt_stops_it():
                 time.sleep(0.05)
             seen = coevo.table(live)
         finally:
-            os.kill(python.pid, signal.SIGINT)
+            python.terminate()
+    assert python.returncode == 75
     after = coevo.open("r.h5")
     assert after.attrs["pending"] > 0
     assert coevo.table(after).loc[seen.index].equals(seen)

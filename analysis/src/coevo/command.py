@@ -1,6 +1,7 @@
 """The frame of every command that the program hands to Python."""
 
 import argparse
+import signal
 import sys
 import warnings
 from collections.abc import Callable, Sequence
@@ -22,6 +23,8 @@ def run_command(
         print(f"{parser.prog}: {message}", file=sys.stderr)
 
     options = parser.parse_args(arguments)
+    # `kill` and Slurm then stop a command as Ctrl-C does, which also stops the sweep that it began.
+    previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         with warnings.catch_warnings():
             warnings.showwarning = say
@@ -36,4 +39,6 @@ def run_command(
     except KeyboardInterrupt:
         say("interrupted")
         return StoppedError.exit_status
+    finally:
+        signal.signal(signal.SIGTERM, previous)
     return 0

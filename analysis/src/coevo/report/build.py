@@ -53,7 +53,7 @@ def _headline(ds: xr.Dataset) -> list[str]:
 def _sections(ds: xr.Dataset, headline: Sequence[str]) -> Iterator[Section]:
     if ds.sizes["run"]:
         yield from _from_model(ds, "sections", lambda _: ())(ds)
-        yield overview.design_section(ds)
+        yield overview.design_section(ds, findings_follow=bool(headline))
     if ds.sizes["run"] and headline:
         compared = set()
         for name, runs in overview.experiments(ds):

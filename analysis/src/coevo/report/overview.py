@@ -13,6 +13,11 @@ from coevo.text import show_level, show_setting
 
 _LEVELS_SHOWN = 8
 _RUNS_SHOWN = 10
+_METHOD = (
+    "Below, each run is taken at its last step, and compared with the run that has the same seed "
+    "and differs in one parameter alone. Brackets and bands are 95% intervals over seeds. They say "
+    "how sure the simulation is of itself, not how well it describes the world."
+)
 
 
 def experiments(ds: xr.Dataset) -> Iterator[tuple[str, xr.Dataset]]:
@@ -21,7 +26,7 @@ def experiments(ds: xr.Dataset) -> Iterator[tuple[str, xr.Dataset]]:
         yield name, select(ds, name)
 
 
-def design_section(ds: xr.Dataset) -> Section:
+def design_section(ds: xr.Dataset, findings_follow: bool) -> Section:
     rows = []
     for name, runs in experiments(ds):
         changing = varied(runs)
@@ -39,16 +44,8 @@ def design_section(ds: xr.Dataset) -> Section:
                 "Runs": runs.sizes["run"],
             }
         )
-    return Section(
-        "What was varied",
-        [
-            Table(pd.DataFrame(rows), "The finished runs of each experiment"),
-            "Below, each run is taken at its last step, and compared with the run that has the "
-            "same seed and differs in one parameter alone. Brackets and bands are 95% intervals "
-            "over seeds. They say how sure the simulation is of itself, not how well it describes "
-            "the world.",
-        ],
-    )
+    table = Table(pd.DataFrame(rows), "The finished runs of each experiment")
+    return Section("What was varied", [table, _METHOD] if findings_follow else [table])
 
 
 def _show_levels(runs: xr.Dataset, name: str) -> str:
