@@ -63,12 +63,15 @@ def _counts_rows(
 
 
 def _check_first_row(table: Table, ends: tuple[int, int]) -> None:
-    """Refuse to guess whether two words that never come again are users or a header."""
+    """Refuse to guess whether words that never come again are users or a heading."""
     ids = table.cells[list(ends)]
-    first = list(ids.iloc[0])
-    if len(ids) == 1 or any(name.isdigit() for name in first):
+    first, rest = list(ids.iloc[0]), ids.iloc[1:]
+    if rest.empty or rest.isin(first).any(axis=None):
         return
-    if not ids.iloc[1:].isin(first).any(axis=None):
+    # A number among them speaks for a tie, unless it is as unusual as the year in "Export 2024".
+    numeric = {name.isdigit() for name in first}
+    usual = {bool(each) for end in ends for each in rest[end].str.isdigit().unique()}
+    if True not in numeric or not (numeric <= usual or numeric == {True}):
         table.refuse(
             f"row {ids.index[0]} ({first[0]!r}, {first[1]!r}) may be a tie, a header or a title; "
             "say which with --no-header, --header or --skip-rows"
@@ -83,6 +86,7 @@ def _check_ids(table: Table, position: int, comments: str) -> None:
     table.refuse_cells(
         position, column.str.contains("\n", regex=False), "spans lines; is a quote left open?"
     )
+    table.refuse_totals(position)
     for marker in comments:
         table.refuse_cells(
             position,

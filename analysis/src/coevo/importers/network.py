@@ -61,8 +61,6 @@ def _check_listed(listed: "pd.Index[str]", named: "pd.Index[str]", notes: Notes)
             f"the users' ids, such as {listed[0]!r}, match none in the ties, such as {named[0]!r}; "
             "name the right column with --user"
         )
-    if listed[-1] in untied and listed[-1].lower().rstrip(":") in ("total", "totals", "sum"):
-        raise InputError(f"the last of the users, {listed[-1]!r}, is a row of totals; remove it")
     notes.tally("kept", len(untied), "listed users who have no ties")
     notes.tally("kept", len(named) + len(untied) - len(listed), "users who are not in the table")
 

@@ -98,6 +98,12 @@ class Table:
             cell = self.cells[position][row]
             self.refuse(f"row {row}, {self.label(position)}: {cell!r} {problem}")
 
+    def refuse_totals(self, position: int) -> None:
+        column = self.cells[position]
+        if column.iloc[-1].lower().rstrip(":") in ("total", "totals", "sum"):
+            once = ~column.duplicated(keep=False) & (column.index == column.index[-1])
+            self.refuse_cells(position, once, "seems to start a row of totals; remove or move it")
+
     def ids(self, position: int) -> Texts:
         """A column of ids, which a spreadsheet must not have rounded."""
         column = self.cells[position]

@@ -43,6 +43,7 @@ def read_users(table: Table, options: UserOptions, notes: Notes) -> pd.DataFrame
     topics = _topic_columns(table, options.topics)
     ids = table.ids(user)
     table.refuse_cells(user, ids == "", "is empty, where a user's id must be")
+    table.refuse_totals(user)
     users = _preferences(table, topics)
     if rate is not None:
         users["post_rate"] = _post_rates(table, rate, options, notes)
