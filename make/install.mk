@@ -5,18 +5,24 @@ VERSION := $(shell sed -n 's/.*define COEVO_VERSION "\(.*\)"/\1/p' include/coevo
 TARGET = '$(DESTDIR)$(PREFIX)'
 
 .PHONY: install dist reference
-install: all
+install: all $(addprefix $(BUILD)/described/,schema manual completion) $(BUILD)/coevo.pc
 	install -D -m 755 -t $(TARGET)/bin $(BUILD)/coevo
 	install -D -m 644 -t $(TARGET)/lib $(LIBRARY)
+	install -D -m 644 -t $(TARGET)/lib/pkgconfig $(BUILD)/coevo.pc
 	install -D -m 644 -t $(TARGET)/include/coevo include/coevo/*.h
 	install -D -m 644 -t $(TARGET)/share/coevo/sweeps sweeps/*.yaml
 	install -D -m 644 -t $(TARGET)/share/coevo slurm/sweep.sbatch
-	$(BUILD)/coevo schema | $(call INSTALL_OUTPUT,share/coevo/sweep.schema.json)
-	$(BUILD)/coevo manual | $(call INSTALL_OUTPUT,share/man/man1/coevo.1)
-	$(BUILD)/coevo completion | $(call INSTALL_OUTPUT,share/bash-completion/completions/coevo)
-	sed -e 's|@VERSION@|$(VERSION)|' -e 's|@LIBS@|$(LDFLAGS) $(LIBRARIES)|' make/coevo.pc.in | \
-		$(call INSTALL_OUTPUT,lib/pkgconfig/coevo.pc)
-INSTALL_OUTPUT = install -D -m 644 /dev/stdin $(TARGET)/$(1)
+	install -D -m 644 $(BUILD)/described/schema $(TARGET)/share/coevo/sweep.schema.json
+	install -D -m 644 $(BUILD)/described/manual $(TARGET)/share/man/man1/coevo.1
+	install -D -m 644 $(BUILD)/described/completion $(TARGET)/share/bash-completion/completions/coevo
+
+# The program describes itself: each of these is the output of the command of that name.
+$(BUILD)/described/%: $(BUILD)/coevo
+	@mkdir -p $(@D)
+	$(SAY) $< $* >$@
+
+$(BUILD)/coevo.pc: make/coevo.pc.in include/coevo/version.h $(BUILD)/found.mk
+	$(SAY) sed -e 's|@VERSION@|$(VERSION)|' -e 's|@LIBS@|$(LDFLAGS) $(LIBRARIES)|' $< >$@
 
 # Of the last commit, whatever the state of the files.
 dist:

@@ -30,7 +30,6 @@ first_options=()
 # A copy of the sweep file to read in its stead, which is removed once the sweep is complete.
 snapshot=
 
-set -u
 cd -- "$folder" || exit 1
 options+=(--output="$results" ${snapshot:+--snapshot="$snapshot"})
 rounds=$results.job$SLURM_JOB_ID # how many runs were done as each round began

@@ -40,7 +40,7 @@ test-python: tools
 	$(PYTEST) -n 2 -m 'not long and not system'
 
 test-system: tools
-	$(PYTEST) -m system
+	$(PYTEST) -m 'system and not long'
 
 test-long: tools fuzz
 	$(PYTEST) -m long

@@ -73,6 +73,15 @@ static coevo_place place_of_byte(const char *text, size_t offset)
     return place;
 }
 
+/* libyaml's marks count characters, not bytes. */
+static char character_at(const char *text, yaml_mark_t mark)
+{
+    for (size_t passed = 0; *text; text++)
+        if ((*text & 0xC0) != 0x80 && passed++ == mark.index)
+            break;
+    return *text;
+}
+
 static _Noreturn void refuse_syntax(const reader *in)
 {
     const yaml_parser_t *parser = &in->yaml->parser;
@@ -82,9 +91,10 @@ static _Noreturn void refuse_syntax(const reader *in)
         coevo_refuse(in->source, place_of_byte(in->text, parser->problem_offset),
                      "%s; save the file as plain UTF-8 text", parser->problem);
     coevo_place place = place_of_mark(parser->problem_mark);
-    if (*parser->buffer.pointer == '\t')
+    char culprit = character_at(in->text, parser->problem_mark);
+    if (culprit == '\t')
         coevo_refuse(in->source, place, "YAML allows no tab here; indent with spaces");
-    if (*parser->buffer.pointer == '`')
+    if (culprit == '`')
         coevo_refuse(in->source, place, "YAML allows no backtick here; remove any ``` fence");
     const char *colon = strstr(in->text, ":\u00A0");
     if (colon && place_of_byte(in->text, colon - in->text).line <= place.line)

@@ -116,7 +116,7 @@ def test_any_path_stays_text_in_the_job_script(tmp_path):
     shutil.copy(QUICK, tmp_path / name)
     words = ["submit", "--print", "--seeds=2", "--set=tau=0.4", "--retry-failed", "--", f"./{name}"]
     script = run_coevo(*words, cwd=tmp_path).stdout
-    settings = script[: script.index("\nset -u")]
+    settings = script[: script.index("\ncd -- ")]
     show = 'printf "%s\\0" "$sweep" "$results" "${options[@]}" "${first_options[@]}"'
     shown = subprocess.check_output(["bash", "-c", f"{settings}\n{show}"], cwd=tmp_path).decode()
     assert shown.split("\0")[:-1] == [

@@ -111,3 +111,20 @@ def test_a_launcher_that_starts_lone_processes_is_refused(slurm, tmp_path):
     job.assert_ends("FAILED", restarts=0)
     assert job.log().count("did not join into one MPI world") == 1
     assert not job.results.exists()
+
+
+@pytest.mark.long
+def test_a_job_that_overruns_its_time_limit_still_requeues(slurm, tmp_path):
+    launcher = tmp_path / "deaf"
+    launcher.write_text(
+        'trap "" USR1; [ "$SLURM_RESTART_COUNT" ] && exec srun --mpi=pmix "$@"; sleep 999'
+    )
+    job = Job(
+        slurm,
+        tmp_path,
+        "seeds: 2",
+        f"--launcher=sh {launcher}",
+        sbatch=["--time=1", "--signal=B:URG@1"],
+    )
+    job.assert_ends("COMPLETED", restarts=1)
+    assert "DUE TO TIME LIMIT" in job.log()

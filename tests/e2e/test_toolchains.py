@@ -91,7 +91,7 @@ def test_the_kernels_on_arm(tmp_path):
         f"CC={compiler}",
         f"SOURCES=$(filter-out %.simd.c,$(wildcard {sources}))",
         f"ORACLE_FLAGS=-isystem {root}/usr/include/igraph -idirafter {root}/usr/include",
-        f"ORACLE_LIBRARIES=-L{folder} -lcheck_pic -lsubunit -ligraph -lm",
+        f"ORACLE_LIBRARIES=--sysroot={root} -L{folder} -lcheck_pic -lsubunit -ligraph -lm",
         *tests,
     )
     for test in tests:

@@ -164,7 +164,7 @@ static const char *const refusals[][2] = {
     {"base: &a {<<: *a}", "needs a complete &a"},
     {"base: {network: \"a\\0b\"}", "zero byte"},
     {"seeds: 1\n---\nseeds: 2", ":3:1: a second document"},
-    {"base:\n\ttau: 1", ":2:1: YAML allows no tab"},
+    {"# größer\r\nbase:\r\n\ttau: 1", ":3:1: YAML allows no tab"},
     {"```yaml\nseeds: 1", ":1:1: YAML allows no backtick"},
     {"seeds:\u00A01\nbase: {}", ":1:7: this is a no-break space"},
     {"base: {tau: 1\nseeds: 2", "that starts on line 1"},
