@@ -21,4 +21,4 @@ all: $(BUILD)/coevo
 clean:
 	rm -rf $(BUILD)
 
-include make/needs.mk make/build.mk make/studies.mk make/install.mk tests/tests.mk
+include src/make/needs.mk src/make/build.mk src/make/studies.mk src/make/install.mk tests/tests.mk

@@ -91,7 +91,7 @@ lint: $(TIDY_STAMPS) $(VENV)/ready
 	$(VENV)/bin/ruff check .
 	$(VENV)/bin/ruff format --check .
 	$(VENV)/bin/mypy --config-file analysis/pyproject.toml analysis/src
-	shellcheck .ci/run make/needs.sh slurm/sweep.sbatch
+	shellcheck .ci/run src/make/needs.sh slurm/sweep.sbatch
 
 format: $(VENV)/ready
 	@clang-format -i $(C_FILES)

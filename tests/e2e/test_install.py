@@ -82,7 +82,7 @@ def test_the_manual_adds_a_metric_and_a_recommender(source, tmp_path):
             call("bash", "-ec", block.text, cwd=copy, env=os.environ | {"CFLAGS": "-O0"})
     runs = coevo.table(coevo.open(copy / "results/newest.h5"))
     assert set(runs.recommender) == {"newest"}
-    assert runs.recommended_share.between(0.1, 1).all()
+    assert runs.recommended_views_share.between(0.1, 1).all()
 
 
 def test_a_serial_hdf5_is_refused_with_what_to_load(tmp_path):

@@ -33,7 +33,8 @@ def test_clang(tmp_path):
 
 def test_mpich(tmp_path):
     wrapper = need("mpicc.mpich", "mpich libmpich-dev libhdf5-mpich-dev")
-    (tmp_path / "mpirun").symlink_to(shutil.which("mpirun.mpich"))
+    for name, program in (("mpirun", "mpirun.mpich"), ("hydra_pmi_proxy", "hydra_pmi_proxy")):
+        (tmp_path / name).symlink_to(shutil.which(program))
     build_and_test(
         tmp_path, f"CC={wrapper}", before=["env", f"PATH={tmp_path}:{os.environ['PATH']}"]
     )

@@ -151,6 +151,8 @@ refuse_missing() {
 if [ "$1" = flags ]; then
     find_missing compiler mpi hdf5 blas yaml
     refuse_missing
+    # conda's libiconv hides the one in glibc.
+    links iconv.h 'iconv_open("", "")' $YAML_CFLAGS 2>/dev/null || YAML_LIBS="$YAML_LIBS -liconv"
     echo "FOUND_CFLAGS :=" $HDF5_CFLAGS $MPI_CFLAGS $BLAS_CFLAGS $YAML_CFLAGS
     echo "FOUND_LIBS := -lhdf5_hl" $HDF5_LIBS $MPI_LIBS $BLAS_LIBS $YAML_LIBS
     echo "MACHINE := $($CC -dumpmachine | cut -d- -f1)"

@@ -21,7 +21,7 @@ $(BUILD)/described/%: $(BUILD)/coevo
 	@mkdir -p $(@D)
 	$(SAY) $< $* >$@
 
-$(BUILD)/coevo.pc: make/coevo.pc.in include/coevo/version.h $(BUILD)/found.mk
+$(BUILD)/coevo.pc: src/make/coevo.pc.in include/coevo/version.h $(BUILD)/found.mk
 	$(SAY) sed -e 's|@VERSION@|$(VERSION)|' -e 's|@LIBS@|$(LDFLAGS) $(LIBRARIES)|' $< >$@
 
 # Of the last commit, whatever the state of the files.

@@ -1,7 +1,7 @@
 # What the build needs: libraries from the system, and Python's in a virtual environment.
 
 NEEDS = CC='$(CC)' CPPFLAGS='$(CPPFLAGS)' CFLAGS='$(CFLAGS)' LDFLAGS='$(LDFLAGS)' \
-	PKG_CONFIG='$(PKG_CONFIG)' PYTHON='$(PYTHON)' sh make/needs.sh
+	PKG_CONFIG='$(PKG_CONFIG)' PYTHON='$(PYTHON)' sh src/make/needs.sh
 BUILD_NEEDS := compiler pkg-config mpi hdf5 blas yaml mpirun python
 
 # These goals install what is missing and then call make again, or need no library.
@@ -14,7 +14,7 @@ endif
 MAKE_JOBS = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(CORES))
 
 # The libraries are looked for once, so `make clean` follows a change of modules.
-$(BUILD)/found.mk: make/needs.sh
+$(BUILD)/found.mk: src/make/needs.sh
 	@mkdir -p $(@D)
 	@$(NEEDS) flags >$@
 

@@ -41,8 +41,8 @@ $(LIBRARY): $(OBJECTS)
 $(BUILD)/coevo: $(BUILD)/src/main.o $(LIBRARY)
 	$(SAY) $(LINK) $^ $(LIBRARIES) -o $@
 
-# In a tarball, git has written the commit into make/commit.
-COMMIT := $(shell grep -v Format make/commit | cut -c 1-12 | grep . || \
+# In a tarball, git has written the commit into src/make/commit.
+COMMIT := $(shell grep -v Format src/make/commit | cut -c 1-12 | grep . || \
 	git describe --always --dirty --abbrev=12 --exclude='*' 2>/dev/null)
 $(BUILD)/commit: $(if $(filter $(COMMIT),$(file <$(BUILD)/commit)),,$(if $(COMMIT),FORCE))
 	@mkdir -p $(@D)
