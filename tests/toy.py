@@ -5,7 +5,6 @@ import os
 import shutil
 import signal
 import subprocess
-import time
 from collections import namedtuple
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -98,14 +97,6 @@ def write_input(path, edges, **attributes):
         file["edges"] = edges
         file["ids"] = ["a name", "that is ignored"]
     return path
-
-
-def wait_until(condition, seconds=60):
-    deadline = time.monotonic() + seconds
-    while not (value := condition()):
-        assert time.monotonic() < deadline, "the condition never came true"
-        time.sleep(0.01)
-    return value
 
 
 def family(process):

@@ -53,7 +53,8 @@ size_t coevo_results_verify(coevo_results *results, const coevo_ledger *earlier)
 /* About the bytes that a file takes, without the networks of the runs that are yet to be done. */
 double coevo_results_size(const coevo_ledger *ledger, const coevo_model *model);
 
-/* Refuses a model with a parameter that is named like one of the file's own datasets. */
+/* Refuses a model whose parameters and outputs are not all named differently from each other and
+ * from the file's own datasets: a reader makes a variable of each. */
 void coevo_results_check_names(coevo_task *task, const coevo_model *model);
 
 /* Builds the file that a ledger describes, taking each row's results from its source in `old`,

@@ -97,10 +97,10 @@ void coevo_brief_share(coevo_world *world, coevo_brief *brief)
 {
     MPI_Request request;
     MPI_Ibcast(brief, sizeof *brief, MPI_BYTE, 0, MPI_COMM_WORLD, &request);
-    int arrived;
-    for (double since = coevo_clock_seconds();
-         MPI_Test(&request, &arrived, MPI_STATUS_IGNORE), !arrived;)
+    double since = coevo_clock_seconds();
+    for (int arrived; MPI_Request_get_status(request, &arrived, MPI_STATUS_IGNORE), !arrived;)
         coevo_doze(since);
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
     world->briefed = true;
 }
 

@@ -204,24 +204,3 @@ double coevo_results_size(const coevo_ledger *ledger, const coevo_model *model)
             (double)sizeof(coevo_slot) + (double)ledger->slots[i].edge_count * sizeof(coevo_edge);
     return fixed + (double)strlen(ledger->sweep_text) + row * (double)ledger->row_count;
 }
-
-void coevo_results_check_names(coevo_task *task, const coevo_model *model)
-{
-    static const char *const others[] = {
-        "run",        "step",   "metric", "quantity", "resource",
-        "experiment", "config", "seed",   "same_as",  "last_step",
-    };
-    for (size_t i = 0; i < model->parameter_count; i++) {
-        const char *name = model->parameters[i].name;
-        bool taken = false;
-        for (size_t j = 0; j < COEVO_COUNT(others); j++)
-            taken |= strcmp(name, others[j]) == 0;
-        for (size_t j = 0; j < COEVO_FIELD_COUNT; j++)
-            taken |= strcmp(name, coevo_fields[j].name) == 0;
-        if (taken)
-            coevo_task_fail(task, COEVO_BAD_INPUT,
-                            "model '%s' has a parameter named '%s', which the results file needs "
-                            "for itself: rename the parameter",
-                            model->name, name);
-    }
-}

@@ -152,7 +152,7 @@ static void create_networks(const layout *it)
     for (int i = 0; i < COEVO_SLOT_FIELD_COUNT; i++)
         create_field(it, &coevo_slot_fields[i]);
     hid_t edge = coevo_netcdf_bare_axis(it->file, COEVO_NETWORKS "/edge",
-                                        (hsize_t)(last->edge_start + last->edge_room));
+                                        (hsize_t)last->edge_start + (hsize_t)last->edge_room);
     hid_t end = coevo_netcdf_bare_axis(it->file, COEVO_NETWORKS "/end", 2);
     coevo_netcdf_variable(it->file, COEVO_EDGES, "Source and target", COEVO_STORED_INT32,
                           (hid_t[]){edge, end, 0});

@@ -13,12 +13,12 @@ typedef struct {
     double *numbers;
 } column;
 
-static column read_column(const coevo_results *results, hid_t dataset)
+static column read_column(const coevo_results *results, hid_t dataset, bool named)
 {
     const coevo_hdf *file = results->reader->file;
     const hsize_t *rows = results->reader->config_rows;
     size_t count = results->ledger.config_count, reach = rows[count - 1] + 1;
-    if (coevo_hdf_get_text(file, dataset, "default"))
+    if (named)
         return (column){.names = coevo_hdf_read_strings(file, dataset, rows, count)};
     double *numbers = COEVO_SCRATCH(file->task, double, reach);
     coevo_hdf_read(file, dataset, H5T_NATIVE_DOUBLE, 0, reach, numbers);
@@ -57,10 +57,11 @@ static void read_known(coevo_results *results, hid_t dataset, const coevo_parame
     const char *misfit =
         coevo_format(results->reader->file->task,
                      "%s has a value there that this build does not accept", parameter->name);
-    column stored = read_column(results, dataset);
+    bool named = coevo_hdf_get_text(results->reader->file, dataset, "default");
+    column stored = read_column(results, dataset, named);
     for (size_t i = 0; i < ledger->config_count; i++) {
-        double value = stored.names ? value_named(ledger, parameter, stored.names[i])
-                                    : value_numbered(parameter, stored.numbers[i]);
+        double value = named ? value_named(ledger, parameter, stored.names[i])
+                             : value_numbered(parameter, stored.numbers[i]);
         if (isnan(value))
             ledger->configs[i].misfit = misfit;
         else if (value != parameter->preset)
@@ -76,10 +77,10 @@ static void read_unknown(coevo_results *results, hid_t dataset, const char *name
         coevo_format(file->task, "%s is set there, and this build has no such parameter", name);
     const char *usual_name = coevo_hdf_get_text(file, dataset, "default");
     double usual_number = coevo_hdf_get_number(file, dataset, "default");
-    column stored = read_column(results, dataset);
+    column stored = read_column(results, dataset, usual_name);
     for (size_t i = 0; i < results->ledger.config_count; i++)
-        if (stored.names ? strcmp(stored.names[i], usual_name) != 0
-                         : stored.numbers[i] != usual_number)
+        if (usual_name ? strcmp(stored.names[i], usual_name) != 0
+                       : stored.numbers[i] != usual_number)
             results->ledger.configs[i].misfit = misfit;
 }
 

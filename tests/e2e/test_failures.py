@@ -12,8 +12,8 @@ import h5py
 import numpy as np
 import pytest
 
-from support import command_line
-from toy import DONE, FAILED, PENDING, assert_right, family, kill, wait_until, write_input
+from support import command_line, wait_for
+from toy import DONE, FAILED, PENDING, assert_right, family, kill, write_input
 
 # The long runs are said to be instant, so that the short ones go first and finish.
 SHORT_THEN_ENDLESS = [{"nap": 0.02, "candour": 20}, {"nap": 1000, "candour": 3e-4}]
@@ -26,7 +26,7 @@ SHORT_THEN_ENDLESS = [{"nap": 0.02, "candour": 20}, {"nap": 1000, "candour": 3e-
 def test_a_signal_stops_a_run_in_progress_and_keeps_the_finished(lab, sent, jobs):
     lab.write(seeds=2, points=SHORT_THEN_ENDLESS)
     with lab.running("-j", jobs) as process:
-        wait_until(lambda: len(lab.started()) == 2 + jobs)
+        wait_for(lambda: len(lab.started()) == 2 + jobs)
         process.send_signal(sent)
         process.send_signal(sent)
         errors = process.communicate(timeout=60)[1]
@@ -39,7 +39,7 @@ def test_a_signal_to_any_one_rank_stops_them_all(lab):
     lab.write(seeds=3, base={"nap": 1000})
     for victim in (min, max):
         with lab.running(ranks=3) as process:
-            wait_until(lambda: len(lab.started()) == 3)
+            wait_for(lambda: len(lab.started()) == 3)
             os.kill(victim(run.process for run in lab.started()), signal.SIGUSR1)
             assert process.wait(60) == 75
 
@@ -113,7 +113,7 @@ def test_a_configuration_that_crashed_waits_for_the_others(lab):
 def test_a_fatal_signal_from_outside_blames_no_run(lab):
     lab.write(base={"nap": 1000})
     with lab.running() as process:
-        wait_until(lab.started)
+        wait_for(lab.started)
         simulating = max(int(it.name) for it in Path(f"/proc/{process.pid}/task").iterdir())
         os.kill(simulating, signal.SIGABRT)
         assert process.wait(60) == -signal.SIGABRT
@@ -136,7 +136,7 @@ def test_a_build_that_cannot_be_written_loses_nothing(lab):
 def test_a_write_that_fails_in_mid_sweep_loses_nothing(lab, ranks):
     lab.write(seeds=30, base={"nap": 0.05, "candour": 10}, save=["network"])
     with lab.running(ranks=ranks) as process:
-        wait_until(lambda: lab.count(DONE) > 0 and len(lab.started()) > 1)
+        wait_for(lambda: lab.count(DONE) > 0 and len(lab.started()) > 1)
         resource.prlimit(
             max(run.process for run in lab.started()), resource.RLIMIT_FSIZE, (999, 999)
         )
@@ -179,7 +179,7 @@ def test_what_cannot_fit_is_refused_before_any_work(lab):
 def test_a_second_sweep_is_refused_until_the_first_is_gone(lab):
     lab.write(base={"nap": 1000})
     with lab.running() as process:
-        wait_until(lab.started)
+        wait_for(lab.started)
         assert f"another sweep is writing {lab.output} (process {process.pid}" in lab.refusal(
             expect=1
         )

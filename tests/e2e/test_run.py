@@ -219,3 +219,12 @@ def test_a_sweep_changes_no_byte_of_metadata(lab):
             if start := dataset.id.get_offset():
                 changed[start : start + dataset.id.get_storage_size()] = False
     assert not changed.any()
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"), [("seed", "needs for itself"), ("rate", "two of"), ("level", "two of")]
+)
+def test_a_model_whose_names_clash_is_refused(lab, name, cause):
+    lab.write()
+    lab.environment["TOY_QUANTITY"] = name
+    assert cause in lab.refusal()

@@ -2,7 +2,8 @@
  * tests/toy.py computes them too. Its arithmetic is exact, so they are the same on every CPU.
  *
  * The program's file name picks an edition of the model, so that a copy stands for another build.
- * Each run appends a line to the file that TOY_LOG names, and TOY_HEALED turns all trouble off. */
+ * Each run appends a line to the file that TOY_LOG names, TOY_HEALED turns all trouble off,
+ * and TOY_QUANTITY renames the quantity. */
 #include "coevo/cli.h"
 #include "coevo/clock.h"
 
@@ -65,7 +66,7 @@ static const coevo_column edge_columns[] = {
     {"from", COEVO_CELL_INTEGER}, {"to", COEVO_CELL_INTEGER}, {"stride", COEVO_CELL_INTEGER}};
 static const coevo_table nodes = {"nodes", node_columns, COEVO_COUNT(node_columns)};
 static const coevo_table edges = {"edges", edge_columns, COEVO_COUNT(edge_columns)};
-static const coevo_table *const tables[] = {&nodes, &edges};
+static const coevo_table *const tables[2] = {&nodes, &edges};
 
 static coevo_status check(const void *untyped, coevo_error *error)
 {
@@ -199,11 +200,14 @@ int main(int argc, char **argv)
                        .quantities = quantities + lacking,
                        .quantity_count = COEVO_COUNT(quantities) - lacking,
                        .tables = tables,
-                       .table_count = COEVO_COUNT(tables),
+                       .table_count = 2,
                        .nodes = &nodes,
                        .edges = &edges,
                        .check = check,
                        .estimate = estimate,
                        .simulate = simulate};
+    coevo_output renamed = {getenv("TOY_QUANTITY"), "Named by the test"};
+    if (renamed.name)
+        toy.quantities = &renamed;
     return coevo_main(argc, argv, (const coevo_model *[]){&toy, NULL});
 }

@@ -29,10 +29,10 @@ cluster_outcome cluster_simulate(coevo_task *task, const cluster *machine, const
         tickets[i] = (coevo_ticket){.id = i, .seconds = (float)expected[i]};
     coevo_policy policy = coevo_policy_start(task, tickets, count, machine->ranks, LARGEST_BATCH);
     worker *workers = COEVO_NEW(task, worker, machine->ranks);
-    COEVO_ARRAY(worker *) idle = {0};
+    COEVO_ARRAY(size_t) idle = {0};
     for (size_t i = 0; i < machine->ranks; i++) {
         workers[i].reports_at = INFINITY;
-        COEVO_PUSH(task, idle, &workers[i]);
+        COEVO_PUSH(task, idle, i);
     }
 
     cluster_outcome outcome = {.times_run = COEVO_NEW(task, int, count)};
@@ -42,8 +42,9 @@ cluster_outcome cluster_simulate(coevo_task *task, const cluster *machine, const
                (batch = coevo_policy_next(&policy, machine->time_limit - outcome.seconds)).count) {
             outcome.seconds += machine->per_batch + machine->per_run * (double)batch.count;
             outcome.batches++;
-            assign(idle.at[--idle.count], batch, actual, outcome.seconds + machine->worker_delay,
-                   coevo_batch_patience(machine->ranks), outcome.times_run);
+            assign(&workers[idle.at[--idle.count]], batch, actual,
+                   outcome.seconds + machine->worker_delay, coevo_batch_patience(machine->ranks),
+                   outcome.times_run);
         }
         if (idle.count == machine->ranks)
             return outcome;
@@ -53,7 +54,7 @@ cluster_outcome cluster_simulate(coevo_task *task, const cluster *machine, const
         outcome.seconds = fmax(outcome.seconds, first->reports_at);
         coevo_policy_report(&policy, first->batch, first->finished, first->worked);
         first->reports_at = INFINITY;
-        COEVO_PUSH(task, idle, first);
+        COEVO_PUSH(task, idle, (size_t)(first - workers));
     }
 }
 

@@ -70,7 +70,8 @@ TASK_TEST(only_what_can_end_in_time_is_started)
     const double times[] = {50, 8, 6, 3, 1};
     cluster one = {.ranks = 1, .time_limit = 12.5};
     cluster_outcome outcome = cluster_simulate(task, &one, times, times, COEVO_COUNT(times));
-    ck_assert_mem_eq(outcome.times_run, ((int[]){0, 1, 0, 1, 1}), 5 * sizeof(int));
+    for (size_t i = 0; i < COEVO_COUNT(times); i++)
+        ck_assert_int_eq(outcome.times_run[i], times[i] != 50 && times[i] != 6);
 }
 
 TASK_TEST(the_deadline_is_judged_by_how_long_runs_really_take)
