@@ -64,6 +64,10 @@ def unpack_for_arm(root, *packages):
     )
     for archive in root.glob("archives/*.deb"):
         run_command("dpkg-deb", "--extract", archive, root)
+    for link in root.glob("usr/lib/*/*.so"):
+        if link.is_symlink() and (target := link.readlink()).is_absolute():
+            link.unlink()
+            link.symlink_to(f"{root}{target}")
 
 
 def test_the_kernels_on_arm(tmp_path):
