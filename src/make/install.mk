@@ -11,6 +11,7 @@ install: all $(addprefix $(BUILD)/described/,schema manual completion) $(BUILD)/
 	install -D -m 644 -t $(TARGET)/lib/pkgconfig $(BUILD)/coevo.pc
 	install -D -m 644 -t $(TARGET)/include/coevo include/coevo/*.h
 	install -D -m 644 -t $(TARGET)/share/coevo/sweeps sweeps/*.yaml
+	install -D -m 644 -t $(TARGET)/share/coevo/sweeps/studies sweeps/studies/*.yaml
 	install -D -m 644 -t $(TARGET)/share/coevo slurm/sweep.sbatch
 	install -D -m 644 $(BUILD)/described/schema $(TARGET)/share/coevo/sweep.schema.json
 	install -D -m 644 $(BUILD)/described/manual $(TARGET)/share/man/man1/coevo.1

@@ -180,6 +180,6 @@ def test_copies_of_the_command_under_a_launcher_are_refused():
 
 @pytest.mark.long
 def test_the_papers_table_is_fitted_from_poor_starting_values():
-    result = calibrate(ROOT / "studies" / "table2.yaml", "out")
+    result = calibrate(ROOT / "sweeps/studies/table2.yaml", "out")
     assert result.mean_error()[1] < 0.03
     assert np.isfinite(result.mean_error(held_out=True)[1])

@@ -1,5 +1,5 @@
-# coevo import network EDGES --sample 500 -o studies/sample.h5
-# coevo calibrate studies/graph.yaml
+# coevo import network EDGES --sample 500 -o sweeps/studies/sample.h5
+# coevo calibrate sweeps/studies/graph.yaml
 #
 # Fits the generated network, after 50 steps with no feed, to the structure of a real one.
 graph: sample.h5

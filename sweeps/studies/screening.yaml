@@ -1,4 +1,4 @@
-# coevo sensitivity studies/screening.yaml
+# coevo sensitivity sweeps/studies/screening.yaml
 #
 # Which of the behavioural parameters matter to a platform with a feed?
 base: {recommender: similarity, t_activate: 10, measure_every: 50}

@@ -1,4 +1,4 @@
-# coevo calibrate studies/table2.yaml
+# coevo calibrate sweeps/studies/table2.yaml
 #
 # Fits the Mastodon column of Table 2 in Koley and Digrajkar, arXiv 2512.10106, from starting
 # values that are poor on purpose, and compares the fit with the Bluesky column.
