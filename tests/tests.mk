@@ -72,10 +72,12 @@ $(PEER)/ready:
 		$(PYTHON) -m venv $(PEER) && $(PEER)/bin/pip install --quiet torch torch_geometric)
 	@touch $@
 
+# Both sides choose their own BLAS kernels, whatever the environment would force on them.
 bench: setup-tests
 	@$(NEEDS) install g++ # for torch.compile
 	@$(MAKE) $(MAKE_JOBS) tools $(BENCHMARKS) $(if $(filter $(PEER)/%,$(PYG_PYTHON)),$(PEER)/ready) >&2
-	@COEVO_BUILD=$(BUILD) PYG_PYTHON=$(PYG_PYTHON) PYTHONPATH=tests $(VENV)/bin/python -m bench $(ONLY)
+	@env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE COEVO_BUILD=$(BUILD) PYG_PYTHON=$(PYG_PYTHON) \
+		PYTHONPATH=tests $(VENV)/bin/python -m bench $(ONLY)
 
 C_FILES := $(shell find include src tests docs -name '*.[ch]')
 TIDY_STAMPS := $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))

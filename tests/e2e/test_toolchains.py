@@ -100,5 +100,5 @@ def test_the_kernels_on_arm(tmp_path):
         *tests,
     )
     for test in tests:
-        words = ["-L", root, "-E", f"LD_LIBRARY_PATH={folders}", "-U", "OPENBLAS_CORETYPE", test]
+        words = ["-L", root, "-E", f"LD_LIBRARY_PATH={folders}", test]
         run_command(emulator, *words, cwd=ROOT)
