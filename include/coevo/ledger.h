@@ -56,8 +56,13 @@ typedef struct {
     size_t config_count, row_count, input_count;
 } coevo_ledger;
 
+/* The hashes of a shape's names, which are the same for every row. They last as long as the task.
+ */
+const uint64_t *coevo_checksum_keys(coevo_task *task, const coevo_shape *shape);
+
 /* Over one row's `series` and `summary`. NaN counts for nothing, nor does the order of names. */
-uint64_t coevo_checksum(const coevo_shape *shape, const float *series, const double *summary);
+uint64_t coevo_checksum(const coevo_shape *shape, const uint64_t *keys, const float *series,
+                        const double *summary);
 uint64_t coevo_checksum_network(int64_t node_count, const coevo_edge *edges, size_t edge_count);
 
 /* The position of a name among some outputs, or -1. */

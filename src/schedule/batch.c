@@ -57,6 +57,9 @@ coevo_batch *coevo_batch_new(coevo_task *task, const coevo_model *model, coevo_w
     batch->settings = COEVO_NEW(task, char, model->settings_size);
     batch->signal_stack = COEVO_NEW(task, char, COEVO_GUARD_STACK);
     batch->own_series = COEVO_NEW(task, float, row_cells(batch));
+    batch->own_shape = (coevo_shape){model->metrics, model->quantities, model->metric_count,
+                                     model->quantity_count, 0};
+    batch->checksum_keys = coevo_checksum_keys(task, &batch->own_shape);
     batch->memory = coevo_memory_survey(task);
     return batch;
 }
@@ -169,9 +172,9 @@ static bool compute(coevo_batch *batch, size_t index, coevo_estimate estimate)
         set_cause(outcome, error.message);
         return true;
     }
-    coevo_shape own = {model->metrics, model->quantities, model->metric_count,
-                       model->quantity_count, estimate.step_count};
-    outcome->checksum = coevo_checksum(&own, batch->own_series, outcome->summary);
+    batch->own_shape.step_count = estimate.step_count;
+    outcome->checksum = coevo_checksum(&batch->own_shape, batch->checksum_keys, batch->own_series,
+                                       outcome->summary);
     if (job->save_network)
         outcome->slot.checksum =
             coevo_checksum_network(outcome->slot.node_count, batch->edges->at + first_edge,

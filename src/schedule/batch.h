@@ -39,7 +39,9 @@ typedef struct {
 
     pthread_t thread;
     void *settings, *signal_stack;
-    float *own_series; /* of the run in progress, in its own shape */
+    float *own_series;     /* of the run in progress, */
+    coevo_shape own_shape; /* in this shape, which may be smaller than the file's */
+    const uint64_t *checksum_keys;
     coevo_memory memory;
     atomic_bool starved; /* the run in progress must end before the kernel kills the process */
 } coevo_batch;

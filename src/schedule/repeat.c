@@ -68,7 +68,8 @@ coevo_repetition coevo_repeat(coevo_task *task, const coevo_results *results,
         coevo_task_poll(task);
         it.output = overwrite(&stored, model, &run);
         equal = it.status == COEVO_OK && steps == config->estimate.step_count &&
-                coevo_checksum(&ledger->shape, stored.series, stored.summary) == stored.checksum[0];
+                coevo_checksum(&ledger->shape, coevo_checksum_keys(task, &ledger->shape),
+                               stored.series, stored.summary) == stored.checksum[0];
     }
     it.verdict = equal                                          ? COEVO_MATCH
                  : coevo_arithmetic_has_this_cpu(it.arithmetic) ? COEVO_DIFFER

@@ -6,11 +6,22 @@
 #include <stdlib.h>
 #include <string.h>
 
-uint64_t coevo_checksum(const coevo_shape *shape, const float *series, const double *summary)
+const uint64_t *coevo_checksum_keys(coevo_task *task, const coevo_shape *shape)
+{
+    uint64_t *keys = COEVO_NEW(task, uint64_t, shape->metric_count + shape->quantity_count);
+    for (size_t i = 0; i < shape->metric_count; i++)
+        keys[i] = coevo_hash_text(shape->metrics[i].name);
+    for (size_t i = 0; i < shape->quantity_count; i++)
+        keys[shape->metric_count + i] = coevo_hash_text(shape->quantities[i].name);
+    return keys;
+}
+
+uint64_t coevo_checksum(const coevo_shape *shape, const uint64_t *keys, const float *series,
+                        const double *summary)
 {
     uint64_t sum = 0;
     for (size_t metric = 0; metric < shape->metric_count; metric++) {
-        uint64_t key = coevo_hash_text(shape->metrics[metric].name);
+        uint64_t key = *keys++;
         for (uint64_t step = 0; step < shape->step_count; step++, series++) {
             uint32_t bits;
             memcpy(&bits, series, sizeof bits);
@@ -18,7 +29,7 @@ uint64_t coevo_checksum(const coevo_shape *shape, const float *series, const dou
         }
     }
     for (size_t quantity = 0; quantity < shape->quantity_count; quantity++, summary++) {
-        uint64_t key = coevo_hash_text(shape->quantities[quantity].name), bits;
+        uint64_t key = *keys++, bits;
         memcpy(&bits, summary, sizeof bits);
         sum += isnan(*summary) ? 0 : coevo_hash_mix(~key + bits);
     }

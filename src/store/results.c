@@ -240,6 +240,7 @@ size_t coevo_results_verify(coevo_results *results, const coevo_ledger *earlier)
     coevo_task *task = results->reader->file->task;
     coevo_mark mark = coevo_scratch_mark(task);
     coevo_block block = coevo_block_new(task, shape, ledger->row_count);
+    const uint64_t *keys = coevo_checksum_keys(task, shape);
     size_t damaged = 0, first = 0, end = 0;
     for (size_t row = 0; row < ledger->row_count; row++) {
         if (!is_due(ledger, earlier, row))
@@ -250,7 +251,7 @@ size_t coevo_results_verify(coevo_results *results, const coevo_ledger *earlier)
         }
         size_t at = row - first;
         uint64_t checksum =
-            coevo_checksum(shape, block.series + at * shape->metric_count * shape->step_count,
+            coevo_checksum(shape, keys, block.series + at * shape->metric_count * shape->step_count,
                            block.summary + at * shape->quantity_count);
         if (checksum != block.checksum[at] || !network_is_sound(results, row)) {
             ledger->rows[row].status = COEVO_RUN_PENDING;
