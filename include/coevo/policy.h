@@ -2,10 +2,10 @@
  * it.
  *
  * The longest runs go first, so that the sweep does not end waiting for one. Short runs go in
- * batches, in their original order, so that a batch is one message
- * and one write. Batches shrink towards the end. Expected times are scaled by how long the runs so
- * far really took, and batches start with one run. Setting up is O(n log n), and handing out is
- * O(1) a run. */
+ * batches, in their original order, so that a batch is one message and one write. The first batches
+ * differ in length, so that workers do not all report at once, and the last ones shrink. Expected
+ * times are scaled by how long the runs so far really took. Setting up is O(n log n), and handing
+ * out is O(1) a run. */
 #ifndef COEVO_POLICY_H
 #define COEVO_POLICY_H
 
@@ -41,6 +41,7 @@ typedef struct {
     coevo_task *task;
     COEVO_ARRAY(coevo_span) waiting; /* a stack, whose top goes out first */
     size_t workers, largest_batch;
+    size_t unserved;           /* workers that have yet to get their first batch */
     size_t trusted_batch;      /* how many runs like the latest ones would fill a batch */
     double unassigned;         /* expected seconds of the runs that are waiting */
     double expected, measured; /* seconds of the runs that have finished */

@@ -41,7 +41,7 @@ static void describe_topic(const coevo_history *history, int32_t topic, float *f
 
 static const void *describe_nodes(const coevo_study *study, int32_t count, node_describer *describe)
 {
-    float *features = COEVO_SCRATCH(study->task, float, NODE_FEATURES * (size_t)count);
+    float *features = COEVO_SCRATCH(study->task, float, NODE_FEATURES *(size_t)count);
     for (int32_t node = 0; node < count; node++)
         describe(&study->history, node, features + (size_t)node * NODE_FEATURES);
     for (int feature = 0; feature < NODE_FEATURES; feature++)

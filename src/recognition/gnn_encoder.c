@@ -42,7 +42,7 @@ static node_list renumber(coevo_task *task, coevo_graph *graphs, int graph_count
 static coevo_gnn_nodes inputs_of(coevo_task *task, const float (*features)[NODE_FEATURES],
                                  node_list nodes)
 {
-    float *inputs = COEVO_SCRATCH_ZEROED(task, float, GNN_INPUT * (size_t)nodes.count);
+    float *inputs = COEVO_SCRATCH_ZEROED(task, float, GNN_INPUT *(size_t)nodes.count);
     for (size_t i = 0; i < (size_t)nodes.count; i++) {
         memcpy(inputs + i * GNN_INPUT, features[nodes.at[i]], sizeof *features);
         inputs[i * GNN_INPUT + NODE_FEATURES] = 1;

@@ -8,8 +8,10 @@
  * first measurements. */
 static const double SHORT = 0.01;
 
-/* The last batches shrink to this share of a full one. */
-static const double LEAST_SHARE = 0.04;
+/* Towards the end, a batch takes the first of these shares of the work that is left for each
+ * worker. It keeps the second share of a full batch, or a large job's workers would queue for rank
+ * 0. */
+static const double LATE_SHARE = 2.0 / 3, LEAST_SHARE = 0.15;
 
 static int compare_tickets(const void *left, const void *right)
 {
@@ -50,8 +52,13 @@ static coevo_span dequeue(coevo_policy *policy, size_t count)
 coevo_policy coevo_policy_start(coevo_task *task, coevo_ticket *tickets, size_t count,
                                 size_t workers, size_t largest_batch)
 {
-    coevo_policy policy = {
-        .task = task, .workers = workers, .largest_batch = largest_batch, .trusted_batch = 1};
+    /* However wrong the estimates are, the first batches leave half the runs for later ones. */
+    size_t trusted = count / (2 * workers);
+    coevo_policy policy = {.task = task,
+                           .workers = workers,
+                           .unserved = workers,
+                           .largest_batch = largest_batch,
+                           .trusted_batch = trusted < largest_batch ? trusted : largest_batch};
     qsort(tickets, count, sizeof *tickets, compare_tickets);
     enqueue(&policy, tickets, count);
     return policy;
@@ -66,9 +73,11 @@ coevo_span coevo_policy_next(coevo_policy *policy, double seconds_left)
     if (policy->waiting.count == 0)
         return (coevo_span){0};
 
-    double share = scale * policy->unassigned / (2.0 * (double)policy->workers);
+    double share = LATE_SHARE * scale * policy->unassigned / (double)policy->workers;
     double full = coevo_batch_seconds(policy->workers);
     double budget = fmin(fmin(full, seconds_left), fmax(share, LEAST_SHARE * full)) / scale;
+    if (policy->unserved > 0)
+        budget *= (double)policy->unserved-- / (double)policy->workers;
     const coevo_span *top = &policy->waiting.at[policy->waiting.count - 1];
     size_t count = 1;
     budget -= top->tickets[0].seconds;

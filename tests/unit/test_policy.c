@@ -35,6 +35,15 @@ TASK_TEST(every_run_is_run_once_and_no_rank_idles_for_long)
     ck_assert_double_lt(outcome.seconds, 1.05 * cluster_bound(&SMALL, actual, COUNT));
 }
 
+TASK_TEST(thousands_of_workers_do_not_queue_for_rank_0)
+{
+    enum { COUNT = 400000 };
+    const cluster large = {2048, 130e-6, 2e-6, 5e-3, INFINITY};
+    const double *times = draw_times(task, COUNT, 0.03, 0.3);
+    ck_assert_double_lt(cluster_simulate(task, &large, times, times, COUNT).seconds,
+                        1.05 * cluster_bound(&large, times, COUNT));
+}
+
 TASK_TEST(a_long_run_at_the_end_of_the_list_starts_first)
 {
     enum { COUNT = 5000 };
@@ -85,6 +94,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, every_run_is_run_once_and_no_rank_idles_for_long, 0,
                         COEVO_COUNT(CANDOURS));
+    tcase_add_test(tests, thousands_of_workers_do_not_queue_for_rank_0);
     tcase_add_test(tests, a_long_run_at_the_end_of_the_list_starts_first);
     tcase_add_test(tests, short_runs_go_in_batches_of_consecutive_rows);
     tcase_add_test(tests, only_what_can_end_in_time_is_started);
