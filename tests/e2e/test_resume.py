@@ -7,6 +7,7 @@ import h5py
 import numpy as np
 import pytest
 
+import coevo
 from support import ROOT, run_coevo
 from toy import DONE, assert_right, read, write_input
 
@@ -216,13 +217,25 @@ def test_a_changed_rule_can_be_accepted_or_recomputed(lab, option, last):
         assert not lab.started()
 
 
-def test_another_cpu_is_not_blamed_for_a_difference_but_is_mentioned(lab):
+@pytest.fixture
+def from_another_cpu(lab):
     lab.write(base={"rule": "halve"})
     lab.run()
     with h5py.File(lab.output, "r+") as file:
         file["arithmetic"][0, 18] = b"?"
     lab.switch("edited")
-    assert "cannot tell whether this build follows the same rules" in lab.run().stderr
+    return "cannot tell whether this build follows the same rules"
+
+
+def test_another_cpu_is_not_blamed_for_a_difference_but_is_mentioned(lab, from_another_cpu):
+    assert from_another_cpu in lab.run().stderr
+
+
+def test_python_passes_that_warning_on(lab, from_another_cpu, monkeypatch):
+    for name, value in (lab.environment | {"COEVO_PROGRAM": lab.program}).items():
+        monkeypatch.setenv(name, str(value))
+    with pytest.warns(UserWarning, match=from_another_cpu):
+        coevo.run(lab.sweep, lab.output, ranks=1)
 
 
 def test_versions_of_the_rules_are_never_mixed(lab):

@@ -1,8 +1,10 @@
 """Find the compiled program and call it."""
 
 import os
+import re
 import shutil
 import subprocess
+import warnings
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -34,7 +36,8 @@ def call(
 ) -> str:
     """Run `coevo ARGUMENTS`, calling `watch` a few times a second, and return what it printed.
 
-    If it fails, raises the error that goes with its exit status, with its own message.
+    If it fails, raises the error that goes with its exit status, with its own message. Its warnings
+    become Python's.
     """
     words = [*launcher, find_program(), *map(str, arguments)]
     pipe = subprocess.PIPE
@@ -52,6 +55,8 @@ def call(
         raise _ERRORS.get(process.returncode, CoevoError)(
             message or f"`coevo {arguments[0]}` ended with status {process.returncode}"
         )
+    for warning in re.findall(r"^coevo: warning: (.*)", messages, re.MULTILINE):
+        warnings.warn(warning, stacklevel=3)
     return output
 
 
