@@ -32,6 +32,7 @@ def figures_of(program, *arguments):
 def peer_json(*words):
     """What the Python that PYG_PYTHON names prints, on one core and with its best settings."""
     settings = {
+        "PYTHONWARNINGS": "ignore::FutureWarning",
         "OMP_NUM_THREADS": "1",
         "MKL_NUM_THREADS": "1",
         "TORCHINDUCTOR_CACHE_DIR": str(BUILD / "inductor"),

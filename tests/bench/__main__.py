@@ -2,6 +2,7 @@
 
 import importlib
 import sys
+from contextlib import redirect_stdout
 from pathlib import Path
 
 parts = sorted(
@@ -12,5 +13,7 @@ if unknown := set(sys.argv[1:]) - set(parts):
 
 print("| Measured | coevo | Peer | Ratio | Target |\n|---|---|---|---|---|")
 for part in sys.argv[1:] or parts:
-    for row in importlib.import_module(f"bench.bench_{part}").measure():
+    with redirect_stdout(sys.stderr):
+        rows = list(importlib.import_module(f"bench.bench_{part}").measure())
+    for row in rows:
         print("|", " | ".join(row), "|", flush=True)

@@ -19,6 +19,7 @@ from toy import Lab, read
 
 TINY = {"n_users": 2, "n_topics": 3, "steps": 1, "recommender": "none"}
 TINY_RUNS = 100_000
+TRIES = 3  # of each side, whose best counts
 
 
 def timed(function, *arguments, **options):
@@ -27,12 +28,18 @@ def timed(function, *arguments, **options):
     return time.perf_counter() - start, result
 
 
+def least_seconds(sweep, output, **options):
+    """Of computing the whole sweep."""
+    seconds = []
+    for _ in range(TRIES):
+        output.unlink(missing_ok=True)
+        seconds.append(timed(run_coevo, "run", sweep, "-o", output, **options)[0])
+    return min(seconds)
+
+
 def two_ranks(folder):
     paper = ROOT / "sweeps" / "paper18.yaml"
-    one, two = (
-        timed(run_coevo, "run", paper, "-o", folder / f"{ranks}.h5", ranks=ranks)[0]
-        for ranks in (1, 2)
-    )
+    one, two = (least_seconds(paper, folder / f"{ranks}.h5", ranks=ranks) for ranks in (1, 2))
     yield Row(
         "`paper18` on two ranks",
         f"{two:.1f} s",
@@ -49,27 +56,36 @@ def fastest_pool(saver, values, path):
         for ranks in (2, 3)
     ]
     tail = [saver, str(TINY_RUNS), str(values), path]
-    return min(timed(subprocess.check_output, [*words, *tail], text=True) for words in commands)
+    return min(
+        timed(subprocess.check_output, [*words, *tail], text=True) for words in commands * TRIES
+    )
+
+
+def empty_runs_seconds(folder, values):
+    """The same with a toy model that computes next to nothing, as the pools' tasks do."""
+    lab = Lab(folder)
+    steps = values // 2 - 1  # it has two metrics
+    lab.write(seeds=100, base={"steps": steps}, grid={"rate": list(range(TINY_RUNS // 100))})
+    return least_seconds(lab.sweep, lab.output, ranks=2, program=lab.program)
 
 
 def tiny_runs(folder):
     sweep, output = folder / "tiny.yaml", folder / "tiny.h5"
     grid = {"tau": np.linspace(0.4, 0.6, TINY_RUNS // 100).tolist()}
     sweep.write_text(json.dumps({"seeds": 100, "base": TINY, "grid": grid}))
-    ours = timed(run_coevo, "run", sweep, "-o", output, ranks=2)[0]
+    ours = {"two-user platforms": least_seconds(sweep, output, ranks=2)}
     values = read(output)["series"][0].size
-    for saver, saved, target in [
-        ("hdf5", "a row of an HDF5 file", "5,000/s and 2×"),
-        ("flat", "bytes appended to a file", ""),
-    ]:
+    ours["empty runs"] = empty_runs_seconds(folder, values)
+    for saver, saved in ("hdf5", "rows of an HDF5 file"), ("flat", "bytes of a flat file"):
         theirs, pool = fastest_pool(saver, values, folder / "pool")
-        yield Row(
-            f"100,000 tiny runs on two ranks; the peer saves each empty task as {saved}",
-            f"{TINY_RUNS / ours:,.0f}/s",
-            f"{pool.strip()}: {TINY_RUNS / theirs:,.0f}/s",
-            f"{theirs / ours:.1f}×",
-            target,
-        )
+        for runs, seconds in ours.items():
+            yield Row(
+                f"100,000 {runs} on two ranks, against empty tasks saved as {saved}",
+                f"{TINY_RUNS / seconds:,.0f}/s",
+                f"{pool.strip()}: {TINY_RUNS / theirs:,.0f}/s",
+                f"{theirs / seconds:.1f}×",
+                "5,000/s and 2×",
+            )
     resuming = timed(run_coevo, "run", sweep, "-o", output)[0]
     yield Row("Resuming them, complete", f"{resuming:.2f} s", target="2 s")
     extending = timed(run_coevo, "run", sweep, "-o", output, "--seeds", 101)[0]

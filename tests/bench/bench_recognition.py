@@ -42,7 +42,7 @@ def write_graph(folder, corpus):
 
 def epoch_rows(folder, corpus):
     write_graph(folder, corpus)
-    peer = peer_json("-m", "bench.gnn_peer", folder)
+    peer = peer_json(Path(__file__).with_name("gnn_peer.py"), folder)
     fixture = os.path.relpath(folder / "problem", ROOT / "tests/fixtures")
     variables = os.environ | {"GNN_PROBLEM": fixture, "CK_VERBOSITY": "silent"}
     printed = subprocess.check_output([BUILD / "tests/bench/gnn"], cwd=ROOT, env=variables)

@@ -1,6 +1,6 @@
 """Time PyTorch Geometric's epoch of the recognition model's gnn, for bench_recognition.py.
 
-Usage: `python -m bench.gnn_peer FOLDER`. It reads FOLDER/graph.npz, writes the same problem to
+Usage: `gnn_peer.py FOLDER`. It reads FOLDER/graph.npz, writes the same problem to
 FOLDER/problem.bin for coevo, and prints each way's least seconds and fifth training loss as JSON.
 """
 
