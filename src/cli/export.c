@@ -5,9 +5,11 @@
 #include "coevo/text.h"
 
 #include <errno.h>
+#include <float.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
+#include <stdio_ext.h>
 #include <string.h>
 
 typedef struct {
@@ -17,6 +19,7 @@ typedef struct {
 
 typedef struct {
     const coevo_model *model;
+    size_t table_count;      /* the model's, or 0 if only the network is wanted */
     output **tables, *graph; /* `graph` is NULL for a model without a network */
 } exporter;
 
@@ -35,6 +38,7 @@ static output *open_output(coevo_task *task, const char *folder, const char *nam
     file->stream = fopen(file->path, "we");
     if (!file->stream)
         coevo_task_fail(task, COEVO_BAD_INPUT, "cannot write %s: %s", file->path, strerror(errno));
+    __fsetlocking(file->stream, FSETLOCKING_BYCALLER);
     return file;
 }
 
@@ -47,10 +51,13 @@ static void close_output(coevo_task *task, output *file)
         coevo_task_fail(task, COEVO_FAILED, "cannot write %s: %s", file->path, strerror(errno));
 }
 
+/* A single-precision number gets the digits that it has, which are far faster to find. */
 static void put_number(FILE *stream, coevo_cell_type type, coevo_cell cell)
 {
     if (type == COEVO_CELL_INTEGER)
         fprintf(stream, "%" PRId64, cell.integer);
+    else if (cell.real == (float)cell.real)
+        fprintf(stream, "%.*g", FLT_DECIMAL_DIG, cell.real);
     else if (!isnan(cell.real))
         fputs(coevo_number_format(cell.real).text, stream);
 }
@@ -120,16 +127,16 @@ static void put_data(FILE *stream, const coevo_table *table, const char *element
     fprintf(stream, "</%s>\n", element);
 }
 
-static bool wants_all(__attribute__((unused)) void *context,
-                      __attribute__((unused)) const coevo_table *table)
+static bool wants(void *context, const coevo_table *table)
 {
-    return true;
+    const exporter *it = context;
+    return it->table_count > 0 || table == it->model->nodes || table == it->model->edges;
 }
 
 static void take_row(void *context, const coevo_table *table, const coevo_cell *row)
 {
     const exporter *it = context;
-    for (size_t i = 0; i < it->model->table_count; i++)
+    for (size_t i = 0; i < it->table_count; i++)
         if (table == it->model->tables[i])
             put_csv_row(it->tables[i]->stream, table, row);
     if (it->graph && table == it->model->nodes) {
@@ -142,12 +149,14 @@ static void take_row(void *context, const coevo_table *table, const coevo_cell *
     }
 }
 
-coevo_sink coevo_export_open(coevo_task *task, const coevo_model *model, const char *folder)
+coevo_sink coevo_export_open(coevo_task *task, const coevo_model *model, const char *folder,
+                             bool only_network)
 {
     coevo_disk_make_folder(task, folder);
     exporter *it = COEVO_NEW(task, exporter, 1);
-    *it = (exporter){.model = model, .tables = COEVO_NEW(task, output *, model->table_count)};
-    for (size_t i = 0; i < model->table_count; i++) {
+    *it = (exporter){.model = model, .table_count = only_network ? 0 : model->table_count};
+    it->tables = COEVO_NEW(task, output *, it->table_count);
+    for (size_t i = 0; i < it->table_count; i++) {
         it->tables[i] = open_output(task, folder, model->tables[i]->name, ".csv");
         put_csv_row(it->tables[i]->stream, model->tables[i], NULL);
     }
@@ -161,13 +170,13 @@ coevo_sink coevo_export_open(coevo_task *task, const coevo_model *model, const c
         put_keys(stream, model->edges, "edge", 2);
         fputs("<graph edgedefault=\"directed\">\n", stream);
     }
-    return (coevo_sink){wants_all, take_row, it};
+    return (coevo_sink){wants, take_row, it};
 }
 
 void coevo_export_close(coevo_task *task, const coevo_sink *sink)
 {
     const exporter *it = sink->context;
-    for (size_t i = 0; i < it->model->table_count; i++)
+    for (size_t i = 0; i < it->table_count; i++)
         close_output(task, it->tables[i]);
     if (it->graph) {
         fputs("</graph>\n</graphml>\n", it->graph->stream);

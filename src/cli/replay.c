@@ -77,7 +77,11 @@ static void replay(coevo_task *task, void *argument)
     size_t at = find_row(task, call, &results->ledger);
     const coevo_row *row = &results->ledger.rows[at];
 
-    coevo_sink sink = folder ? coevo_export_open(task, model, folder) : (coevo_sink){0};
+    bool only_network = coevo_call_option(call, "only-network");
+    if (only_network && !model->edges)
+        coevo_task_fail(task, COEVO_BAD_INPUT, "the model of %s has no network", call->operands[0]);
+    coevo_sink sink =
+        folder ? coevo_export_open(task, model, folder, only_network) : (coevo_sink){0};
     coevo_repetition found = coevo_repeat(task, results, model, at, folder ? &sink : NULL);
     if (found.status != COEVO_OK)
         coevo_task_fail(task, COEVO_FAILED, "run %lld failed: %s", (long long)row->number,
@@ -114,6 +118,7 @@ const coevo_command coevo_replay_command = {
         (const coevo_option[]){
             {"run", 0, "K", "The run's number"},
             {"output", 'o', "DIR", "The folder for the details (default: write none)"},
+            {"only-network", 0, NULL, "Write the final network, and none of the tables"},
             {"json", 0, NULL, "Print the verdict as a JSON object"},
             {0},
         },

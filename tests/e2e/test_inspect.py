@@ -97,6 +97,11 @@ def test_replay_writes_the_tables_and_the_network(lab):
     assert graph.nodes[2] == {"label": '<a "b", & c>', "weight": 0.5}
     assert graph.edges[0, 2] == {"stride": 2}
 
+    alone = lab.folder / "alone"
+    lab.call("replay", lab.output, "--run", 1, "-o", alone, "--only-network")
+    (written,) = alone.iterdir()
+    assert written.read_bytes() == (details / "network.graphml").read_bytes()
+
 
 def test_replay_tells_a_match_a_difference_and_what_is_not_comparable(lab):
     def verdict(run, expect=0):

@@ -48,9 +48,8 @@ def _finished_row(file: ResultsFile, run: int) -> int:
 
 def _replay(path: PathLike, run: int) -> Network:
     with tempfile.TemporaryDirectory() as folder:
-        outcome = json.loads(call("replay", path, "--run", run, "-o", folder, "--json"))
+        options = "--run", run, "-o", folder, "--only-network", "--json"
+        outcome = json.loads(call("replay", path, *options))
         if outcome["verdict"] != "match":
             raise CoevoError(outcome["explanation"])
-        if (written := Path(folder, "network.graphml")).exists():
-            return nx.DiGraph(nx.read_graphml(written, node_type=int))
-    raise InputError(f"the model of {path} has no network")
+        return nx.DiGraph(nx.read_graphml(Path(folder, "network.graphml"), node_type=int))
