@@ -29,9 +29,16 @@ Floats = NDArray[np.float64]
 Point = dict[str, float]
 
 _LAUNCHED_SIZES = ("OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS")
+# PyYAML would take 010 for 8, 1:30 for 90 and 10.000 for 10. As text, the program judges them.
+_AMBIGUOUS_NUMBER = re.compile(r"[-+]?(0\d+|\d+(:\d+)+|\d+\.000)")
 
 
 class _Loader(yaml.SafeLoader):
+    def construct_object(self, node: yaml.Node, deep: bool = False) -> Any:
+        if isinstance(node, yaml.ScalarNode) and _AMBIGUOUS_NUMBER.fullmatch(node.value):
+            return node.value
+        return super().construct_object(node, deep)
+
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
         seen = set()
         for key, _ in node.value:
