@@ -9,6 +9,8 @@
 
 #ifdef __SSE2__
 #include <immintrin.h>
+#elif defined(__aarch64__)
+#include <arm_neon.h>
 #endif
 
 /* The x86 instruction of that name at this width, where GCC would not find it unaided. */

@@ -26,11 +26,13 @@ static inline void insert(coevo_shortlist list, coevo_key key)
     list.keys[0] = first[0] > key ? first[0] : key;
 }
 
-/* Spelt out on x86, where compilers fuse some loops and not others. */
+/* Spelt out, since compilers fuse some loops and not others, and a score must equal the scan's. */
 static inline coevo_floats multiply_add(coevo_floats a, float b, coevo_floats sum)
 {
 #ifdef __FMA__
     return COEVO_X86(fmadd_ps)(a, coevo_splat(b), sum);
+#elif defined(__aarch64__)
+    return vfmaq_n_f32(sum, a, b);
 #else
     return a * b + sum;
 #endif

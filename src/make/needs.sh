@@ -87,7 +87,8 @@ has() {
     blas) links cblas.h 'cblas_sdot(0, 0, 1, 0, 1)' $BLAS_CFLAGS $BLAS_LIBS ;;
     yaml) links yaml.h 'yaml_get_version_string()' $YAML_CFLAGS $YAML_LIBS ;;
     python) $PYTHON -c 'import ensurepip, sys; sys.exit(sys.version_info < (3, 10))' ;;
-    check | igraph) $PKG_CONFIG --exists "$1" ;;
+    check) $PKG_CONFIG --exists check ;;
+    igraph) $PKG_CONFIG --atleast-version=0.10 igraph ;;
     random123) links Random123/philox.h 1 ;;
     *) command -v "$1" ;;
     esac >"$scratch/$1.log" 2>&1
@@ -110,7 +111,8 @@ describe() {
     blas) debian=libopenblas-dev cure='CBLAS: load OpenBLAS or FlexiBLAS, or set BLAS_CFLAGS and BLAS_LIBS' ;;
     yaml) debian=libyaml-dev cure='libyaml: load it, or set YAML_CFLAGS and YAML_LIBS' ;;
     python) debian=python3-venv cure='Python 3.10 or later with venv: load it, or set PYTHON' ;;
-    igraph | random123) debian=lib$1-dev cure="$1, which the tests compare with" ;;
+    igraph) debian=libigraph-dev cure='igraph 0.10 or later, which the tests compare with' ;;
+    random123) debian=librandom123-dev cure='Random123, which the tests compare with' ;;
     *) debian=$1 cure=$1 ;;
     esac
 }

@@ -39,6 +39,18 @@ coevo_communities oracle_louvain(const igraph_t *links)
     return found;
 }
 
+void oracle_pagerank(const igraph_t *follows, int32_t user, double damping, igraph_vector_t *scores)
+{
+#if IGRAPH_VERSION_MAJOR >= 1
+    igraph_personalized_pagerank_vs(follows, NULL, scores, NULL, igraph_vss_1(user), damping, true,
+                                    igraph_vss_all(), IGRAPH_PAGERANK_ALGO_PRPACK, NULL);
+#else
+    igraph_personalized_pagerank_vs(follows, IGRAPH_PAGERANK_ALGO_PRPACK, scores, NULL,
+                                    igraph_vss_all(), true, damping, igraph_vss_1(user), NULL,
+                                    NULL);
+#endif
+}
+
 static void measure_paths(const igraph_t *links, coevo_structure *metrics)
 {
     igraph_vector_t pairs_at;
@@ -73,7 +85,11 @@ coevo_structure oracle_structure(const igraph_t *follows)
                                .mean_degree = 2 * (double)igraph_ecount(&links) / nodes,
                                .modularity = communities.modularity,
                                .communities = communities.count};
+#if IGRAPH_VERSION_MAJOR >= 1
+    igraph_density(&links, NULL, &metrics.density, false);
+#else
     igraph_density(&links, &metrics.density, false);
+#endif
     igraph_transitivity_avglocal_undirected(&links, &metrics.clustering, IGRAPH_TRANSITIVITY_ZERO);
     igraph_transitivity_undirected(&links, &metrics.transitivity, IGRAPH_TRANSITIVITY_NAN);
     igraph_reciprocity(follows, &metrics.reciprocity, true, IGRAPH_RECIPROCITY_DEFAULT);

@@ -1,10 +1,9 @@
 /* Personalised PageRank against igraph's. */
 #include "harness.h"
+#include "igraph_oracle.h"
 
 #include "coevo/random.h"
 #include "recommend/circles.h"
-
-#include <igraph.h>
 
 typedef struct {
     int32_t users, ties;
@@ -57,15 +56,11 @@ TASK_TEST(circles_agree_with_igraph)
 {
     const example *given = &examples[_i];
     coevo_graph follows = graph_of(task, given);
-    igraph_t oracle;
-    igraph_empty(&oracle, given->users, IGRAPH_DIRECTED);
+    igraph_t oracle = oracle_graph(&follows);
     int32_t *users = COEVO_NEW(task, int32_t, given->users), count = 0;
-    for (int32_t user = 0; user < given->users; user++) {
-        COEVO_FOR_EACH_NEIGHBOUR (followee, &follows, user)
-            igraph_add_edge(&oracle, user, *followee);
+    for (int32_t user = 0; user < given->users; user++)
         if (user % 3 != 2)
             users[count++] = user;
-    }
 
     igraph_vector_t scores;
     igraph_vector_init(&scores, 0);
@@ -75,9 +70,7 @@ TASK_TEST(circles_agree_with_igraph)
         coevo_isa_use(isa);
         coevo_circles_find(task, &circles, &follows, users, count);
         for (int32_t i = 0; i < count; i++) {
-            igraph_personalized_pagerank_vs(&oracle, IGRAPH_PAGERANK_ALGO_PRPACK, &scores, NULL,
-                                            igraph_vss_all(), true, given->damping,
-                                            igraph_vss_1(users[i]), NULL, NULL);
+            oracle_pagerank(&oracle, users[i], given->damping, &scores);
             check_circle(coevo_circle_of(&circles, users[i]), users[i], &scores, given->tolerance);
         }
     }
