@@ -123,14 +123,14 @@ TASK_TEST(louvain_reports_the_modularity_of_its_own_communities)
     igraph_integer_t wide[400];
     for (int node = 0; node < 400; node++)
         wide[node] = membership[node];
-    igraph_vector_int_t membership;
-    igraph_vector_int_init_array(&membership, wide, 400);
+    igraph_vector_int_t theirs;
+    igraph_vector_int_init_array(&theirs, wide, 400);
     igraph_t graph = oracle_graph(&follows), links = oracle_links(&graph);
     double modularity;
-    igraph_modularity(&links, &membership, NULL, 1, IGRAPH_UNDIRECTED, &modularity);
+    igraph_modularity(&links, &theirs, NULL, 1, IGRAPH_UNDIRECTED, &modularity);
     ck_assert_double_eq_tol(found.modularity, modularity, 1e-12);
-    ck_assert_int_eq(found.count, igraph_vector_int_max(&membership) + 1);
-    igraph_vector_int_destroy(&membership);
+    ck_assert_int_eq(found.count, igraph_vector_int_max(&theirs) + 1);
+    igraph_vector_int_destroy(&theirs);
     igraph_destroy(&links);
     igraph_destroy(&graph);
 }
