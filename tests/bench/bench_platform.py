@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 
 from bench import Row
-from support import BUILD, command_line, run_coevo
+from support import BUILD, ROOT, command_line, run_coevo
 
 SHAPES = [
     {},
@@ -32,15 +32,20 @@ def timed(*arguments):
     return time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e6
 
 
-def one_run(folder, settings):
-    """Seconds and peak megabytes of a sweep of one run, and what `plan` expected of them."""
-    sweep, results = folder / "sweep.yaml", folder / "results.h5"
-    sweep.write_text(json.dumps({"base": settings}))
+def whole_sweep(folder, sweep):
+    """Seconds and peak megabytes on one rank, and what `plan` expected of them."""
+    results = folder / "results.h5"
     results.unlink(missing_ok=True)
     plan = json.loads(run_coevo("plan", sweep, "-o", results, "--json").stdout)
     seconds, megabytes = timed("run", sweep, "-o", results, "--quiet")
     planned = f"plan: {plan['core_hours'] * 3600:.3g} s, {plan['memory_bytes'] / 1e6:.0f} MB"
     return f"{seconds:.3g} s, {megabytes:.0f} MB", planned
+
+
+def one_run(folder, settings):
+    sweep = folder / "sweep.yaml"
+    sweep.write_text(json.dumps({"base": settings}))
+    return whole_sweep(folder, sweep)
 
 
 def measure():
@@ -54,6 +59,7 @@ def measure():
     )
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
+        yield Row("`paper18` on one rank", *whole_sweep(folder, ROOT / "sweeps/paper18.yaml"))
         yield Row("A run of 100,000 users", *one_run(folder, {"n_users": 100_000}), "", "2,500 MB")
         yield Row("A run of 10,000 users", *one_run(folder, {"n_users": 10_000}), "", "250 MB")
         seconds, _ = timed("replay", folder / "results.h5", "--run", 0, "-o", folder / "inside")
