@@ -74,7 +74,7 @@ $(PEER)/ready:
 
 # Both sides choose their own BLAS kernels, whatever the environment would force on them.
 bench: setup-tests
-	@$(NEEDS) install g++ # for torch.compile
+	@$(NEEDS) install time g++ # the last for torch.compile
 	@$(MAKE) $(MAKE_JOBS) tools $(BENCHMARKS) $(if $(filter $(PEER)/%,$(PYG_PYTHON)),$(PEER)/ready) >&2
 	@env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE COEVO_BUILD=$(BUILD) PYG_PYTHON=$(PYG_PYTHON) \
 		PYTHONPATH=tests $(VENV)/bin/python -m bench $(ONLY)

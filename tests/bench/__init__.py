@@ -3,9 +3,10 @@
 import json
 import os
 import subprocess
+import time
 from typing import NamedTuple
 
-from support import BUILD
+from support import BUILD, command_line, run_command
 
 
 class Row(NamedTuple):
@@ -20,6 +21,19 @@ class Row(NamedTuple):
 
 def duration(seconds):
     return f"{seconds:.3g} s" if seconds >= 1 else f"{seconds * 1e3:.3g} ms"
+
+
+def timed(function, *arguments, **options):
+    """A call's seconds by the wall clock, and its result."""
+    start = time.perf_counter()
+    result = function(*arguments, **options)
+    return time.perf_counter() - start, result
+
+
+def cost_of(*arguments):
+    """The program's seconds and peak megabytes. A child of this process would inherit its peak."""
+    seconds, done = timed(run_command, "time", "--format=%M", *command_line(*arguments))
+    return seconds, int(done.stderr.split()[-1]) * 1024 / 1e6
 
 
 def figures_of(program, *arguments):

@@ -8,24 +8,17 @@ import re
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
 
-from bench import Row
+from bench import Row, timed
 from support import BUILD, ROOT, command_line, run_coevo, wait_for
 from toy import Lab, read
 
 TINY = {"n_users": 2, "n_topics": 3, "steps": 1, "recommender": "none"}
 TINY_RUNS = 100_000
 TRIES = 3  # of each side, whose best counts
-
-
-def timed(function, *arguments, **options):
-    start = time.perf_counter()
-    result = function(*arguments, **options)
-    return time.perf_counter() - start, result
 
 
 def least_seconds(sweep, output, **options):

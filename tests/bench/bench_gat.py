@@ -57,7 +57,5 @@ def measure():
         f"{large['train'] / small['train']:.1f}×",
         "at most 15×",
     )
-    memory = f"{large['peak_bytes'] / 1e6:.0f} MB"
-    yield Row("Peak memory of a GAT run, 10,000 users", memory, target="250 MB")
     for users in (500, 10000):
         yield from kernel_rows(users, cycles[users], machine)

@@ -7,8 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from bench import Row, duration
-from bench.bench_engine import timed
+from bench import Row, duration, timed
 from support import SHARED_DATA, run_coevo
 
 NETWORKX = "import networkx as nx, sys; nx.read_edgelist(sys.argv[1], create_using=nx.DiGraph)"

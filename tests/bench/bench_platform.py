@@ -1,14 +1,12 @@
 """Whole runs through `coevo run`: how time and memory grow, and platforms of unusual shape."""
 
 import json
-import os
 import subprocess
 import tempfile
-import time
 from pathlib import Path
 
-from bench import Row
-from support import BUILD, ROOT, command_line, run_coevo
+from bench import Row, cost_of
+from support import BUILD, ROOT, run_coevo
 
 SHAPES = [
     {},
@@ -23,21 +21,12 @@ SHAPES = [
 ]
 
 
-def timed(*arguments):
-    """The program's seconds and peak megabytes."""
-    start = time.perf_counter()
-    process = subprocess.Popen(command_line(*arguments), stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0, arguments
-    return time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e6
-
-
 def whole_sweep(folder, sweep):
     """Seconds and peak megabytes on one rank, and what `plan` expected of them."""
     results = folder / "results.h5"
     results.unlink(missing_ok=True)
     plan = json.loads(run_coevo("plan", sweep, "-o", results, "--json").stdout)
-    seconds, megabytes = timed("run", sweep, "-o", results, "--quiet")
+    seconds, megabytes = cost_of("run", sweep, "-o", results, "--quiet")
     planned = f"plan: {plan['core_hours'] * 3600:.3g} s, {plan['memory_bytes'] / 1e6:.0f} MB"
     return f"{seconds:.3g} s, {megabytes:.0f} MB", planned
 
@@ -62,7 +51,7 @@ def measure():
         yield Row("`paper18` on one rank", *whole_sweep(folder, ROOT / "sweeps/paper18.yaml"))
         yield Row("A run of 100,000 users", *one_run(folder, {"n_users": 100_000}), "", "2,500 MB")
         yield Row("A run of 10,000 users", *one_run(folder, {"n_users": 10_000}), "", "250 MB")
-        seconds, _ = timed("replay", folder / "results.h5", "--run", 0, "-o", folder / "inside")
+        seconds, _ = cost_of("replay", folder / "results.h5", "--run", 0, "-o", folder / "inside")
         written = sum(path.stat().st_size for path in folder.glob("inside/*"))
         yield Row("Replaying it", f"{seconds:.3g} s, writing {written / 1e6:.0f} MB")
         for shape in SHAPES:

@@ -6,15 +6,14 @@ PYG_PYTHON names a Python that has PyTorch Geometric. The AMiner rows need the d
 import os
 import subprocess
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
 
 import coevo
-from bench import Row, peer_json
+from bench import Row, cost_of, peer_json, timed
 from corpora import import_aminer, look_inside, read_corpus
-from support import BUILD, ROOT, SHARED_DATA, command_line
+from support import BUILD, ROOT, SHARED_DATA
 
 YEAR = 2012
 AMINER_PAPERS = 21_000
@@ -65,23 +64,14 @@ def matrix_row(folder, corpus):
         "base": {"corpus": corpus, "year": YEAR},
         "grid": {"truth": ["none", "top_paper", "top_paper_topic", "lightgcn"]},
     }
-    start = time.perf_counter()
-    coevo.run(sweep, folder / "matrix.h5", ranks=2, progress=False)
-    seconds = time.perf_counter() - start
+    seconds, _ = timed(coevo.run, sweep, folder / "matrix.h5", ranks=2, progress=False)
     return Row(f"80 linear runs, AMiner {YEAR}, two ranks", f"{seconds:.0f} s", target="120 s")
 
 
 def cost_of_run(folder, papers):
-    """CPU seconds and peak megabytes."""
     sweep = folder / f"generated-{papers}.yaml"
     sweep.write_text(f"model: recognition\nbase: {{generated_papers: {papers}, truth: lightgcn}}")
-    process = subprocess.Popen(
-        command_line("run", sweep, "--quiet", "-o", f"{sweep}.h5"), stdout=subprocess.DEVNULL
-    )
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    assert process.returncode == 0
-    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1e3
+    return cost_of("run", sweep, "-o", f"{sweep}.h5")
 
 
 def growth_rows(folder):

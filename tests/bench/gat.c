@@ -15,7 +15,6 @@
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/resource.h>
 
 /* Prints the least time that the statement takes, repeating it for about `budget` seconds. */
 #define TIME(name, budget, ...)                                                 \
@@ -150,9 +149,6 @@ static int time_runs(char *changes)
     int runs = 0, status = 0;
     TIME("run", 1, status |= run_program(run, changes), runs++);
     printf("train %g\nepochs %g\n", train_seconds / runs, epochs / runs);
-    struct rusage usage;
-    getrusage(RUSAGE_SELF, &usage);
-    printf("peak_bytes %ld\n", usage.ru_maxrss * 1024);
     return status;
 }
 
