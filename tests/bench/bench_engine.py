@@ -85,18 +85,18 @@ def tiny_runs(folder):
     yield Row("Adding a seed, 1,000 runs", f"{extending:.2f} s", target="seconds")
 
 
-def rank_0_seconds_per_run(folder, ranks, seeds, nap):
-    """The CPU time of its first thread, polling included, over the middle of a sweep of naps."""
+def rank_0_seconds_per_run(folder, seeds, **settings):
+    """The CPU time of its first thread, polling included, over the middle of a busy sweep."""
     lab = Lab(folder)
     lab.output.unlink(missing_ok=True)
-    lab.write(seeds=seeds, base={"nap": nap})
+    lab.write(seeds=seeds, base={"nap": 0.001, **settings})
 
     def sample(share):
         wait_for(lambda: lab.log.read_bytes().count(b"\n") > share * seeds, pause=0.1)
         runs = lab.log.read_bytes().count(b"\n")
         return np.array([int(clock.read_text().split()[0]) * 1e-9, runs])
 
-    with lab.running(ranks=ranks) as process:
+    with lab.running(ranks=32) as process:
         wait_for(lambda: lab.log.stat().st_size)
         rank_0 = re.search(r"\d+", lab.status()["holder"])[0]
         clock = Path(f"/proc/{rank_0}/task/{rank_0}/schedstat")
@@ -106,25 +106,32 @@ def rank_0_seconds_per_run(folder, ranks, seeds, nap):
 
 
 def simulated_clusters(folder):
-    per_batch = rank_0_seconds_per_run(folder, 32, 800, 0.13)
-    per_run = rank_0_seconds_per_run(folder, 32, 100_000, 0.001)
+    # Runs that claim a second go out singly. They fail, so that their real time corrects nothing.
+    per_batch = rank_0_seconds_per_run(folder, 30_000, candour=1000, trouble="fail")
+    processes = [run.process for run in sorted(Lab(folder).started())]
+    assert np.mean(np.diff(processes) == 0) < 0.25, "the runs went out in batches"
+    per_run = rank_0_seconds_per_run(folder, 100_000)
     yield Row("Rank 0's CPU time a run, handed out singly", f"{per_batch * 1e6:.0f} µs")
     yield Row("Rank 0's CPU time a run, handed out in batches", f"{per_run * 1e6:.1f} µs")
 
     # Each configuration of paper18 is expected to take as long as its first seed did.
     measured = read(folder / "1.h5")["cost"][:, 0].reshape(18, -1)
-    for ranks, seeds in [(64, 1000), (4096, 64_000)]:
+    for ranks, seeds, slowness in [(64, 1000, 1), (4096, 64_000, 1), (4096, 64_000, 5)]:
         picks = np.random.default_rng(0).integers(measured.shape[1], size=(len(measured), seeds))
         actual = np.take_along_axis(measured, picks, axis=1).ravel()
         times = np.concatenate([[len(actual)], measured[:, 0].repeat(seeds), actual])
-        words = [BUILD / "tests/bench/scheduling", *map(str, (ranks, per_batch, per_run))]
+        words = [
+            BUILD / "tests/bench/scheduling",
+            *map(str, (ranks, slowness * per_batch, per_run)),
+        ]
         took, bound = map(float, subprocess.check_output(words, input=times.tobytes()).split())
         yield Row(
-            f"Simulated: `paper18` with {seeds:,} seeds on {ranks:,} ranks",
+            f"Simulated: `paper18` with {seeds:,} seeds on {ranks:,} ranks"
+            + (f", if a batch cost rank 0 {slowness} times as much" if slowness > 1 else ""),
             f"{took:.1f} s",
             f"the least possible: {bound:.1f} s",
             f"+{took / bound - 1:.1%}",
-            "+5%",
+            "+5%" if slowness == 1 else "",
         )
 
 
