@@ -162,13 +162,14 @@ coevo_communities coevo_louvain(coevo_task *task, const coevo_graph *links, int3
         if (membership)
             membership[node] = node;
     }
-    for (int32_t before = nodes + 1; at.graph.node_count < before;) {
+    int32_t before;
+    do {
         before = at.graph.node_count;
         move_nodes(&state, &at);
         at = merge_communities(&state, &at);
         for (int32_t node = 0; membership && node < nodes; node++)
             membership[node] = state.community[membership[node]];
-    }
+    } while (at.graph.node_count < before);
     coevo_communities found = {modularity_of(&at, (double)state.total_strength),
                                at.graph.node_count};
     coevo_scratch_release(task, mark);

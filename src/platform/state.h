@@ -156,8 +156,8 @@ coevo_view coevo_platform_view(const coevo_platform *platform);
 /* The first step past the last one with recommendations. */
 int coevo_platform_recommends_until(const coevo_platform_settings *settings);
 
-coevo_status coevo_platform_check(const void *settings, coevo_error *error);
-coevo_estimate coevo_platform_estimate(const void *settings);
+coevo_status coevo_platform_check(const void *given, coevo_error *error);
+coevo_estimate coevo_platform_estimate(const void *given);
 
 static inline coevo_random draw(const coevo_platform *platform, int purpose, int32_t agent,
                                 int32_t slot)
