@@ -1,11 +1,13 @@
 """Follows each page of the manual from top to bottom, as its reader would."""
 
+import gzip
 import os
 import re
 import shutil
 import sys
 from functools import cache
 
+import networkx as nx
 import pytest
 
 from pages import PAGES, read_blocks
@@ -24,9 +26,24 @@ def prepared(tmp_path_factory):
     return folder
 
 
+def write_readers_own_files(folder):
+    names = ["ann", "bob@elsewhere.example", *(f"user{number}@example.org" for number in range(58))]
+    ties = nx.powerlaw_cluster_graph(len(names), 3, 0.5, seed=0).edges
+    rows = (f"{names[max(tie)]},{names[min(tie)]}\n" for tie in ties)
+    (folder / "follows.csv").write_text("follower,followee\n" + "".join(rows))
+    papers = "id\tyear\tauthors\n1\t2020\tAnn;Bob\n2\t2021\tBob;Cy\n"
+    (folder / "papers.tsv.gz").write_bytes(gzip.compress(papers.encode()))
+
+
+def is_for_this_program(sweep):
+    """Whether it is neither a study nor a sweep of the reader's own model."""
+    return not re.search("^(fit:|vary:|model: voter)", sweep, re.MULTILINE)
+
+
 @pytest.mark.system
 @each_page
 def test_what_a_page_shows_works(page, prepared, tmp_path):
+    write_readers_own_files(tmp_path)
     shutil.copytree(ROOT / "sweeps", tmp_path / "sweeps")
     shutil.copytree(prepared / "results", tmp_path / "results")
     (tmp_path / "build").symlink_to(BUILD)
@@ -48,7 +65,7 @@ def test_what_a_page_shows_works(page, prepared, tmp_path):
             steps.append(f"exec({block.text!r})")
         elif block.language in SHELLS:
             steps.append(f"subprocess.check_call({['bash', '-ec', block.text]!r})")
-        elif block.language == "yaml" and page.stem != "extending":  # that has a model of its own
+        elif block.language == "yaml" and is_for_this_program(block.text):
             steps.append(f"subprocess.check_call({[str(PROGRAM), 'plan', name]!r})")
     run_command(sys.executable, "-c", "\n".join(steps), **options)
 

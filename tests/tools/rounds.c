@@ -25,6 +25,7 @@ static void simulate(coevo_run *run)
 {
     const settings *values = run->settings;
     const char *restarts = getenv("SLURM_RESTART_COUNT");
+    usleep(300000); /* too long to share a batch with a run that waits */
     while (getenv("SLURM_JOB_ID") && values->round > (restarts ? strtol(restarts, NULL, 10) : 0)) {
         coevo_task_poll(run->task);
         usleep(20000);
