@@ -107,6 +107,13 @@ def test_a_scaling_plot_states_the_exponent(ds):
     assert ax.get_legend().get_texts()[0].get_text().startswith("−0.500 [")
 
 
+def test_neighbouring_communities_differ_in_colour_when_the_colours_run_out():
+    nodes = plots.network(nx.DiGraph(nx.ring_of_cliques(7, 6))).collections[1]
+    around = np.argsort(np.arctan2(*nodes.get_offsets().reshape(7, 6, 2).mean(axis=1).T))
+    colours = nodes.get_facecolors()[::6][around]
+    assert (colours != np.roll(colours, 1, axis=0)).any(axis=1).all()
+
+
 def test_a_network_is_drawn_by_community():
     graph = nx.DiGraph(nx.ring_of_cliques(3, 6))
     graph.add_node("alone")

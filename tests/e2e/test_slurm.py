@@ -95,7 +95,7 @@ def test_the_deadline_comes_from_slurm_and_two_idle_rounds_end_the_job(slurm, tm
     try:
         sbatch = ["--time=600", "--time-min=1", "--signal=B:URG@1"]
         job = Job(slurm, tmp_path, "base: {round: 9}", sbatch=sbatch)
-        wait_for(lambda: "stopped (time limit)" in job.log())
+        wait_for(lambda: "stopped (no run ended within the time limit)" in job.log())
         wait_for(lambda: len(re.findall("to do", job.log())) == 2)
         job.warn()
         job.assert_ends("FAILED", restarts=1)

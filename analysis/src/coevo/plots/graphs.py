@@ -1,5 +1,7 @@
 """A network, drawn by community."""
 
+from itertools import chain, cycle
+
 import networkx as nx
 import numpy as np
 from matplotlib.axes import Axes
@@ -26,8 +28,10 @@ def network(graph: Network, *, seed: int = 0, ax: Axes | None = None) -> Axes:
     alone = [node for each in found if len(each) == 1 for node in each]
     places = _lay_out(links, [*islands, alone] if alone else islands, seed)
     shades = np.full(len(graph), style.GREY)
-    for index, members in enumerate(islands):
-        shades[members] = style.COLOURS[index % (len(style.COLOURS) - 1)]
+    # Colours may come again, but not the first, which is the last island's neighbour on the ring.
+    colours = chain(style.COLOURS[:1], cycle(style.COLOURS[1:-1]))
+    for members, colour in zip(islands, colours, strict=False):
+        shades[members] = colour
 
     ax = style.axes(ax, 6, 6.4)
     detail = min(1.0, (150 / len(graph)) ** 0.5)
