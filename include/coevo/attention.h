@@ -3,8 +3,8 @@
  * Row i of a graph lists, in any order, the sources that target i hears. Self-loops are edges like
  * any other. For each head,
  *
- *     output[i] = sum over j of softmax_j(LeakyReLU_0.2(source_logit[j] + target_logit[i]))
- * value[j]
+ *     weight[i][j] = softmax over j of LeakyReLU_0.2(source_logit[j] + target_logit[i])
+ *     output[i] = sum over j of weight[i][j] value[j]
  *
  * which is 0 for an empty row. This header has that operation for one head between two sets of
  * nodes, from which to build any network. gat.h has the standard network, with many heads. */

@@ -56,8 +56,8 @@ typedef struct {
     size_t config_count, row_count, input_count;
 } coevo_ledger;
 
-/* The hashes of a shape's names, which are the same for every row. They last as long as the task.
- */
+/* The hashes of a shape's names, which are the same for every row. They last as long as
+ * the task. */
 const uint64_t *coevo_checksum_keys(coevo_task *task, const coevo_shape *shape);
 
 /* Over one row's `series` and `summary`. NaN counts for nothing, nor does the order of names. */

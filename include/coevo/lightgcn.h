@@ -3,8 +3,8 @@
  * Each node has a vector of weights. A layer gives a node the sum of its neighbours' vectors, each
  * divided by the square root of both their degrees, and its embedding is the mean of its weights
  * and of every layer's output. A pair's score is the dot product of two embeddings. Training is
- * Adam on the BPR loss, and an update costs O((nodes + edges) x layers x width) whatever the batch.
- */
+ * Adam on the BPR loss, and an update costs O((nodes + edges) x layers x width) whatever
+ * the batch. */
 #ifndef COEVO_LIGHTGCN_H
 #define COEVO_LIGHTGCN_H
 

@@ -9,12 +9,12 @@
  *         X(REAL, rate, 0.1, 0, 1, "Chance per step")
  *         X(BOOLEAN, noisy, true, "Whether to add noise")
  *         X(CHOICE, rule, rule_name, "The update rule")         // the first choice is the default
- *         X(FILE, network, "network", "The starting graph")     // the kind of file; none by
- * default
+ *         X(FILE, network, "network", "The starting graph")     // the kind of file
  *
  *     typedef struct { PARAMETERS(COEVO_FIELD) } settings;
- *     #define ROW(type, name, ...) COEVO_PARAMETER(offsetof(settings, name), type, name,
- * __VA_ARGS__) static const coevo_parameter parameters[] = {PARAMETERS(ROW)};
+ *     #define ROW(type, name, ...) \
+ *         COEVO_PARAMETER(offsetof(settings, name), type, name, __VA_ARGS__)
+ *     static const coevo_parameter parameters[] = {PARAMETERS(ROW)};
  */
 #ifndef COEVO_MODEL_H
 #define COEVO_MODEL_H

@@ -12,8 +12,8 @@
  * a tie. An item that has left the active set never returns. */
 typedef struct {
     int32_t birth, author;
-    int32_t
-        name; /* with `birth`, its address for random draws: its author, or at step 0 its index */
+    /* With `birth`, its address for random draws: its author, or at step 0 its index. */
+    int32_t name;
     int32_t top_topic;
 } coevo_item;
 

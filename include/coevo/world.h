@@ -30,7 +30,7 @@ coevo_status coevo_world_join(coevo_world *world, coevo_error *error);
 void coevo_world_leave(coevo_world *world);
 
 typedef struct {
-    size_t finished, failed, total; /* runs of this session; `finished` includes `failed` */
+    size_t finished, failed, total; /* runs of this command; `finished` includes `failed` */
     double share;                   /* of the expected time that the finished ones stand for */
 } coevo_progress;
 

@@ -23,8 +23,8 @@
 
 enum { MOST_JOBS = 4096, LONGEST_NAME = 200 };
 
-/* The sweep stops early by this share of its time limit, or so many seconds, to commit and close.
- */
+/* The sweep stops early by this share of its time limit, or so many seconds, to commit
+ * and close. */
 static const double WIND_UP_SHARE = 0.05, WIND_UP_SECONDS = 10;
 
 typedef struct {

@@ -185,8 +185,8 @@ static void describe_sweep(coevo_json *json, const coevo_model *model)
     end(json, 5);
 }
 
-/* A file without `model` meets every condition on it, so only the default model omits `required`.
- */
+/* A file without `model` meets every condition on it, so only the default model
+ * omits `required`. */
 static void describe_choice_of(coevo_json *json, const coevo_model *model, bool is_default)
 {
     coevo_json_object(json, NULL);

@@ -3,8 +3,8 @@
 
 #include "coevo/structure.h"
 
-/* What the defaults give: the share of slots that are filled, and of views that are interactions.
- */
+/* What the defaults give: the share of slots that are filled, and of views that
+ * are interactions. */
 #define FILLED 0.78
 #define ENGAGED 0.5
 

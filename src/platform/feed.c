@@ -168,8 +168,8 @@ static impression fill_slot(feed *current, int slot)
     return view;
 }
 
-/* From the last step's impressions, which are in order of user. Its rows are in order of viewing.
- */
+/* From the last step's impressions, which are in order of user. Its rows are in order
+ * of viewing. */
 static coevo_graph gather_last_shares(const coevo_platform *platform)
 {
     const impression *views = platform->impressions.at;

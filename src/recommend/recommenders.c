@@ -2,12 +2,15 @@
 
 static const coevo_recommender none = {.name = "none"};
 
-/* The first is the default. */
 static const coevo_recommender *const recommenders[] = {
-    &coevo_gat_recommender,        &coevo_similarity_recommender,
-    &coevo_random_recommender,     &none,
-    &coevo_popularity_recommender, &coevo_pagerank_recommender,
-    &coevo_lightgcn_recommender,   NULL,
+    &coevo_gat_recommender, /* the first is the default */
+    &coevo_similarity_recommender,
+    &coevo_random_recommender,
+    &none,
+    &coevo_popularity_recommender,
+    &coevo_pagerank_recommender,
+    &coevo_lightgcn_recommender,
+    NULL,
 };
 
 const char *coevo_recommender_name(int index)

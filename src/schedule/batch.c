@@ -12,8 +12,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Stated outright, since with `ulimit -s unlimited`, as clusters have it, a thread gets only 2 MB.
- */
+/* Stated outright, since with `ulimit -s unlimited`, as clusters have it, a thread gets only
+ * 2 MB. */
 enum { STACK_BYTES = 16 << 20 };
 
 /* It grows on the second thread, which must not touch the first one's task. */

@@ -133,8 +133,8 @@ static size_t count_levels(const coevo_model *model)
 
 coevo_repetition coevo_repeat_sample(coevo_task *task, const coevo_plan *plan)
 {
-    /* The very cheapest runs may be too slight to show a change, so more are tried while they last.
-     */
+    /* The very cheapest runs may be too slight to show a change, so more are tried while
+     * they last. */
     static const double SPARE_SECONDS = 1;
     enum { SPARE_RUNS = 32 };
 

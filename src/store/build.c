@@ -88,8 +88,8 @@ static void copy_row(copier *it, size_t source, size_t target)
     to->checksum[target] = from->checksum[source];
 }
 
-/* Reads the row's source, and with it those of the following rows as far as they are consecutive.
- */
+/* Reads the row's source, and with it those of the following rows as far as they
+ * are consecutive. */
 static size_t fetch_source(copier *it, const coevo_ledger *ledger, size_t row)
 {
     const coevo_row *rows = ledger->rows + row;

@@ -1,5 +1,5 @@
-/* What the parts of the sweep loader share. All of them run in one task, and refuse by ending it.
- */
+/* What the parts of the sweep loader share. All of them run in one task, and refuse by
+ * ending it. */
 #ifndef COEVO_SWEEP_LOADER_H
 #define COEVO_SWEEP_LOADER_H
 

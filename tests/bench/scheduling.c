@@ -1,8 +1,8 @@
 /* scheduling RANKS SECONDS_PER_BATCH SECONDS_PER_RUN < times
  *
  * Drives the real policy with simulated workers. The input is native doubles: a count, then each
- * run's expected seconds, then its actual seconds. Prints the sweep's time and the least possible.
- */
+ * run's expected seconds, then its actual seconds. Prints the sweep's time and the
+ * least possible. */
 #include "../unit/cluster.h"
 
 #include <math.h>

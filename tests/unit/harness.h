@@ -1,5 +1,5 @@
-/* Each tests/unit/test_*.c is a program of its own: it defines add_tests, and harness.c runs them.
- */
+/* Each tests/unit/test_*.c is a program of its own: it defines add_tests, and harness.c
+ * runs them. */
 #ifndef HARNESS_H
 #define HARNESS_H
 

@@ -36,8 +36,8 @@ static coevo_graph graph_of(coevo_task *task, const example *given)
     return coevo_graph_from_edges(task, given->users, given->users, ties, given->ties);
 }
 
-/* A listed account has igraph's score, and no other beats the floor. Listed ones are then zeroed.
- */
+/* A listed account has igraph's score, and no other beats the floor. Listed ones are
+ * then zeroed. */
 static void check_circle(coevo_shortlist circle, int32_t user, igraph_vector_t *scores,
                          double tolerance)
 {
