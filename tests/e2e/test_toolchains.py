@@ -46,7 +46,7 @@ def test_conda(tmp_path):
     conda, prefix = need("micromamba", "micromamba"), tmp_path / "conda"
     run_command(conda, "create", "-y", "-p", prefix, "-f", ROOT / "environment.yml")
     run_command(conda, "install", "-y", "-p", prefix, "-c", "conda-forge", "check", "igraph")
-    (prefix / "include/Random123").symlink_to("/usr/include/Random123")  # conda-forge lacks it
+    (prefix / "include/Random123").symlink_to("/usr/include/Random123")  # it is only headers
     build_and_test(tmp_path, before=[conda, "run", "-p", prefix])
     for library in ("libmpi.so", "libhdf5.so", "libopenblas.so"):
         assert f"{prefix}/lib/{library}" in linked(tmp_path)
