@@ -102,6 +102,8 @@ def test_the_command_takes_over_a_design_that_was_run_elsewhere(tmp_path):
         ("vary: {tau: [0, 1]}\nbase: {steps: -1}", "study.yaml: .*steps"),
         ("vary: {tau: [0, 1]}\nbase: {steps: 010}", "'010' is ambiguous"),
         ("vary: {tau: [0, 1]}\nbase: {n_users: 10.000}", "'10.000' is ambiguous"),
+        ("vary: {n_users: [5, 10.000]}", "to: '10.000' is ambiguous"),
+        ("vary: {tau: [0, 1.000]}\nseeds: 1.000", "seeds: '1.000' is ambiguous"),
         ("vary: {tau: [0, 1]}\nmethod: sobol\nsamples: 100", "such as 128"),
         ("vary: {tau: [0, 1]}\nsamples: 1e9", "samples must be a whole number from 2 to"),
         ("vary: {tau: [0, 1]}\nsmaples: 8", "did you mean 'samples'"),

@@ -29,7 +29,7 @@ Floats = NDArray[np.float64]
 Point = dict[str, float]
 
 _LAUNCHED_SIZES = ("OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS")
-# PyYAML would take 010 for 8, 1:30 for 90 and 10.000 for 10. As text, the program judges them.
+# PyYAML would take 010 for 8, 1:30 for 90 and 10.000 for 10. They are kept as text instead.
 _AMBIGUOUS_NUMBER = re.compile(r"[-+]?(0\d+|\d+(:\d+)+|\d+\.000)")
 
 
@@ -99,8 +99,10 @@ class Section:
             self.refuse(f"{key} must be a mapping of `name: value`, not {values!r}")
         return Section(values or {}, f"{self.place}: {key}", self.folder)
 
-    def number(self, key: str, default: float | None = None) -> float:
+    def number(self, key: str, default: float | None = None, *, whole: bool = False) -> float:
         value = self.values.get(key, default)
+        if whole and _AMBIGUOUS_NUMBER.fullmatch(str(value)):
+            self.refuse(f"{key}: {value!r} is ambiguous; write it in plain digits")
         try:
             if math.isfinite(number := float(str(value))):  # to PyYAML, 1e-3 is text
                 return number
@@ -114,7 +116,7 @@ class Section:
         return number
 
     def count(self, key: str, default: int, least: int, most: int) -> int:
-        number = self.number(key, default)
+        number = self.number(key, default, whole=True)
         if not (number.is_integer() and least <= number <= most):
             self.refuse(f"{key} must be a whole number from {least:,} to {most:,}")
         return int(number)
@@ -203,8 +205,9 @@ def read_space(study: Section, key: str, more_keys: Sequence[str] = ()) -> Space
 def _read_range(bounds: Section, parameter: Mapping[str, Any]) -> Range:
     if parameter["type"] not in ("integer", "real"):
         bounds.refuse(f"a {parameter['type']} has no range; give it a value in base")
-    low, high, log = bounds.number("from"), bounds.number("to"), bounds.values.get("log", False)
     least, most, whole = parameter["minimum"], parameter["maximum"], parameter["type"] == "integer"
+    low, high = (bounds.number(end, whole=whole) for end in ("from", "to"))
+    log = bounds.values.get("log", False)
     if not least <= low < high <= most:
         bounds.refuse(f"the range must rise, and lie within {least:g} to {most:g}")
     if whole and not (low.is_integer() and high.is_integer()):
